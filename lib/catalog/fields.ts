@@ -1,0 +1,5 @@
+import { z } from 'zod';
+
+export const exchangeId = z.int().describe('Exchange id');
+export const headerLines = z.array(z.string()).max(200).describe('"Name: value" lines');
+export const maxTokens = z.int().min(50).max(50_000).optional().describe('Result budget, default 2000');

@@ -1,0 +1,44 @@
+import type { z } from 'zod';
+import { hiddenTools } from './hidden.ts';
+import { requestTools } from './requests.ts';
+import { scopeTools } from './scope.ts';
+import { taskTools } from './tasks.ts';
+import type { ToolGroup, ToolSpec } from './tool.ts';
+import { trafficTools } from './traffic.ts';
+import { utilityTools } from './utilities.ts';
+
+export const catalog = {
+  ...scopeTools,
+  ...trafficTools,
+  ...requestTools,
+  ...taskTools,
+  ...utilityTools,
+  ...hiddenTools,
+};
+
+export type ToolName = keyof typeof catalog;
+export type Args<N extends ToolName> = z.output<(typeof catalog)[N]['input']>;
+
+export interface Tool extends ToolSpec {
+  name: ToolName;
+  group: string;
+}
+
+export function isToolName(name: string): name is ToolName {
+  return Object.hasOwn(catalog, name);
+}
+
+const groups: Record<string, ToolGroup> = {
+  Scope: scopeTools,
+  Traffic: trafficTools,
+  Requests: requestTools,
+  Tasks: taskTools,
+  Utilities: utilityTools,
+};
+
+/** The tools that are shown in settings and listed over MCP, in order. */
+export const listedTools: readonly Tool[] = Object.entries(groups).flatMap(([group, tools]) =>
+  Object.keys(tools)
+    .filter(isToolName)
+    .map((name) => ({ name, group, ...catalog[name] })),
+);

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { exchangeId, headerLines } from './fields.ts';
+import type { ToolGroup } from './tool.ts';
+
+const followRedirects = z.boolean().optional();
+
+const requestEdits = {
+  method: z.string().optional(),
+  set_headers: headerLines.optional(),
+  remove_headers: z.array(z.string()).max(200).optional(),
+  body: z.string().optional(),
+  find: z.string().min(1).optional().describe('Text in the URL or body to swap for `replace`'),
+  replace: z.string().optional(),
+};
+
+export const requestTools = {
+  send_request: {
+    title: 'Send request',
+    description: 'Sends a new in-scope request, with only the headers and cookies given.',
+    tier: 'gated',
+    bucket: 'windowed',
+    needs: ['traffic', 'egress'],
+    input: z.strictObject({
+      method: z.string(),
+      url: z.string(),
+      headers: headerLines.optional(),
+      body: z.string().optional(),
+      follow_redirects: followRedirects,
+    }),
+  },
+  replay_request: {
+    title: 'Replay request',
+    description: 'Resends a recorded request with its real credentials. Give only what should change.',
+    tier: 'gated',
+    bucket: 'windowed',
+    needs: ['traffic', 'egress'],
+    input: z.strictObject({
+      id: exchangeId,
+      url: z.string().optional().describe('New URL or path'),
+      ...requestEdits,
+      follow_redirects: followRedirects,
+    }),
+  },
+  replay_batch: {
+    title: 'Replay batch',
+    description: 'Resends every match of a search_traffic query with the same edits, as a background task.',
+    tier: 'gated',
+    bucket: 'background',
+    needs: ['traffic', 'egress', 'job'],
+    input: z.strictObject({
+      query: z.string(),
+      ...requestEdits,
+      max_requests: z.int().min(1).max(1_000_000).optional().describe('Pause after this many'),
+    }),
+  },
+} as const satisfies ToolGroup;

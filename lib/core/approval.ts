@@ -1,0 +1,60 @@
+import type { Header } from './exchange.ts';
+
+export const APPROVAL_TTL_MS = 10 * 60_000;
+
+/** `agent` is a chat session, `mcp` an outside client, and `tester` a button or a slash command. */
+export type Actor = 'agent' | 'mcp' | 'tester';
+
+/** One way in which a request differs from the one that it replays. A missing side means added or removed. */
+export interface Change {
+  part: string;
+  before?: string;
+  after?: string;
+}
+
+export interface RequestPreview {
+  method: string;
+  url: string;
+  headers: readonly Header[];
+  /** Text, or the size of a binary body. */
+  body: string;
+  identity?: string;
+  originalId?: number;
+  changes: readonly Change[];
+}
+
+/** Built from the parsed arguments alone. Secrets appear as handles. */
+export interface ApprovalCard {
+  id: string;
+  callId: string;
+  sessionId: string;
+  actor: Actor;
+  tool: string;
+  args: Record<string, unknown>;
+  /** The action in one line. */
+  summary: string;
+  /** The first few requests; `requestCount` is the most that the approval allows. */
+  requests: readonly RequestPreview[];
+  requestCount: number;
+  hosts: readonly string[];
+  expectedMs: number;
+  /** Why this call asks in every mode. */
+  concerns: readonly string[];
+  offersGrant: boolean;
+  offersAlways: boolean;
+  expiresAt: number;
+}
+
+export type ApprovalAnswer =
+  | { kind: 'once' }
+  | { kind: 'grant'; requests: number }
+  | { kind: 'always' }
+  | { kind: 'reject'; reason: string };
+
+/** Leave to run one tool on one host in one session. */
+export interface Grant {
+  sessionId: string;
+  tool: string;
+  host: string;
+  remaining: number;
+}

@@ -1,0 +1,39 @@
+import { type Body, type Bytes, headerValue, MAX_BODY_BYTES, mediaType, type Message } from './exchange.ts';
+
+const BINARY_TYPE = /^(?:image\/(?!svg)|audio\/|video\/|font\/|application\/(?:pdf|zip|gzip|wasm|.*protobuf|font-))/;
+const SNIFFED_BYTES = 1024;
+
+const encoder = new TextEncoder();
+const utf8 = new TextDecoder();
+
+export function textBody(text: string): Body {
+  return boundedBody(encoder.encode(text));
+}
+
+export function boundedBody(bytes: Bytes): Body {
+  if (bytes.length <= MAX_BODY_BYTES) return { bytes };
+  return { bytes: bytes.slice(0, MAX_BODY_BYTES), incomplete: `cut at the 32 MiB limit; it had ${bytes.length} bytes` };
+}
+
+function decoderFor({ headers }: Message): TextDecoder {
+  const charset = /charset="?([\w-]+)/i.exec(headerValue(headers, 'content-type') ?? '')?.[1];
+  if (charset === undefined || charset.toLowerCase() === 'utf-8') return utf8;
+  try {
+    return new TextDecoder(charset);
+  } catch {
+    // Targets do send labels that name no encoding.
+    return utf8;
+  }
+}
+
+/** The body as text in its declared charset, or `undefined` for a binary one. Views, search and masking share this. */
+export function bodyText(message: Message): string | undefined {
+  const { bytes } = message.body;
+  if (bytes.length === 0) return '';
+  const type = mediaType(message.headers);
+  if (BINARY_TYPE.test(type)) return undefined;
+  const decoder = decoderFor(message);
+  // A form keeps its fields readable even when one part is a binary file.
+  const mayHoldNul = decoder.encoding.startsWith('utf-16') || type === 'multipart/form-data';
+  return !mayHoldNul && bytes.subarray(0, SNIFFED_BYTES).includes(0) ? undefined : decoder.decode(bytes);
+}

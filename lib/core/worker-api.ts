@@ -1,0 +1,140 @@
+import type { Outcome } from '../protocol/mcp.ts';
+import type { ModelSetup, ModelStatus } from '../protocol/model.ts';
+import type { ApprovalAnswer, ApprovalCard, Grant } from './approval.ts';
+import type { AuditEntry, AuditFilter } from './audit.ts';
+import type { ChatSession, ChatUpdate, DraftAttachment } from './chat.ts';
+import type { Engagement, ScopeRule } from './engagement.ts';
+import type { Exchange, ExchangeSummary } from './exchange.ts';
+import type { Verdict } from './scope/scope.ts';
+import type { Secret } from './secrets/secret.ts';
+import type { TaskInfo, TaskResult } from './task.ts';
+
+/** A view connects to the worker under this name, or under `PANEL_PORT` if it shows approval cards. */
+export const VIEW_PORT = 'view';
+export const PANEL_PORT = 'panel';
+
+export type LinkState =
+  | { status: 'unpaired' }
+  | { status: 'connecting' | 'connected'; serverUrl: string }
+  /** `offline` retries by itself; `rejected` needs pairing again. */
+  | { status: 'offline' | 'rejected'; serverUrl: string; reason: string };
+
+/** Something that went wrong in the background. It stays until it is mended or dismissed. */
+export interface Problem {
+  id: string;
+  text: string;
+  /** The label of a button that calls `mendProblem`. */
+  mend?: string;
+}
+
+/** A view gets all of this when it connects, and then each field as it changes. */
+export interface WorkerState {
+  /** The active one. Everything below belongs to it. */
+  engagement: Engagement;
+  engagements: readonly Pick<Engagement, 'id' | 'name'>[];
+  /** Hosts that recorded tabs contacted but that are not in scope, each written as the rule that would add it. */
+  seenHosts: readonly { rule: string; count: number }[];
+  recordedTabs: readonly number[];
+  link: LinkState;
+  model: ModelStatus | null;
+  sessions: readonly ChatSession[];
+  approvals: readonly ApprovalCard[];
+  grants: readonly Grant[];
+  tasks: readonly TaskInfo[];
+  problems: readonly Problem[];
+  /** Waiting in the composer. They come from right-clicks and from `attach`, and leave with `sendMessage`. */
+  attachments: readonly DraftAttachment[];
+  exchangeCount: number;
+  /** Each goes up when its list should be read again. */
+  trafficRevision: number;
+  auditRevision: number;
+  secretsRevision: number;
+}
+
+export interface Page<Row> {
+  total: number;
+  rows: readonly Row[];
+}
+
+export interface Range {
+  offset: number;
+  limit: number;
+}
+
+export interface ToolResult {
+  outcome: Outcome;
+  text: string;
+}
+
+/** What a view can ask of the worker. A refusal rejects with a message that is written for the tester. */
+export interface WorkerApi {
+  createEngagement(name: string, authorisation: string): Promise<void>;
+  switchEngagement(id: string): Promise<void>;
+  deleteEngagement(id: string): Promise<void>;
+  updateEngagement(
+    changes: Partial<Pick<Engagement, 'name' | 'authorisation' | 'recording' | 'mode' | 'rules' | 'tools'>>,
+  ): Promise<void>;
+
+  /** Takes rules as they were typed, and adds all or none. */
+  addRules(rules: readonly ScopeRule[]): Promise<void>;
+  removeRule(rule: ScopeRule): Promise<void>;
+  checkUrl(url: string): Promise<Verdict>;
+
+  /** Newest first, with real values. */
+  searchTraffic(query: string, range: Range): Promise<Page<ExchangeSummary>>;
+  /** Leaves out ids that do not exist. */
+  summarize(ids: readonly number[]): Promise<ExchangeSummary[]>;
+  getExchange(id: number): Promise<Exchange>;
+  /** What attaching this would give the model. */
+  previewAttachment(attachment: DraftAttachment): Promise<string>;
+
+  /** Runs a tool by hand: no card, but scope, rate and audit as always. */
+  runTool(name: string, args: Record<string, unknown>): Promise<ToolResult>;
+  answerApproval(cardId: string, answer: ApprovalAnswer): Promise<void>;
+  revokeGrant(grant: Grant): Promise<void>;
+  /** Ends all sending, runs and open cards, and pauses every task. */
+  stop(): Promise<void>;
+  taskResults(taskId: string, range: Range): Promise<Page<TaskResult>>;
+
+  pair(serverUrl: string, code: string): Promise<void>;
+  reconnect(): Promise<void>;
+  saveModel(setup: ModelSetup): Promise<void>;
+
+  attach(attachments: readonly DraftAttachment[]): Promise<void>;
+  detach(index: number): Promise<void>;
+  /**
+   * Resolves once the message is stored here; it is delivered whenever the server can be reached.
+   * A new session is just a fresh UUID.
+   */
+  sendMessage(sessionId: string, text: string): Promise<void>;
+  /** Starts `chat` pushes for this session, beginning with the whole of it, and ends those for the last one. */
+  watchSession(sessionId: string): Promise<void>;
+  updateSession(sessionId: string, changes: { title?: string; archived?: boolean }): Promise<void>;
+  deleteSession(sessionId: string): Promise<void>;
+  /** The server's sessions that belong to no engagement in this browser. */
+  otherSessions(): Promise<ChatSession[]>;
+  claimSession(sessionId: string): Promise<void>;
+
+  listSecrets(filter: string, range: Range): Promise<Page<Secret>>;
+  addSecret(value: string): Promise<void>;
+  setSecretMasked(id: number, masked: boolean): Promise<void>;
+
+  /** Newest first. */
+  searchAudit(filter: AuditFilter, range: Range): Promise<Page<AuditEntry>>;
+  exportAudit(filter: AuditFilter, format: 'jsonl' | 'csv'): Promise<Blob>;
+
+  mendProblem(id: string): Promise<void>;
+  dismissProblem(id: string): Promise<void>;
+}
+
+export interface ViewRequest {
+  id: number;
+  method: keyof WorkerApi;
+  args: unknown[];
+}
+
+export type WorkerMessage =
+  | { type: 'reply'; id: number; value: unknown }
+  | { type: 'error'; id: number; message: string }
+  | { type: 'state'; changes: Partial<WorkerState> }
+  | { type: 'chat'; update: ChatUpdate };

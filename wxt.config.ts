@@ -1,0 +1,28 @@
+import { defineConfig } from 'wxt';
+import { EXTENSION_KEY } from './lib/protocol/extension.ts';
+
+export default defineConfig({
+  imports: false,
+  manifest: {
+    name: 'Sidescope',
+    key: EXTENSION_KEY,
+    // Views and the worker exchange bytes and files, which needs structured cloning.
+    minimum_chrome_version: '148',
+    message_serialization: 'structured_clone',
+    permissions: [
+      'alarms',
+      'contextMenus',
+      'debugger',
+      'declarativeNetRequestWithHostAccess',
+      'notifications',
+      'sidePanel',
+      'storage',
+      'unlimitedStorage',
+      'webRequest',
+    ],
+    host_permissions: ['http://*/*', 'https://*/*'],
+    commands: {
+      'send-page': { suggested_key: { default: 'Alt+Shift+S' }, description: 'Send this page to Sidescope' },
+    },
+  },
+});
