@@ -1,0 +1,97 @@
+import { getRequestListener } from '@hono/node-server';
+import { Hono, type MiddlewareHandler } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { getCookie } from 'hono/cookie';
+import { html } from 'hono/html';
+import { secureHeaders } from 'hono/secure-headers';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { z } from 'zod';
+import type { ShopApp, ShopEnv } from './context.ts';
+import { page } from './page.ts';
+import { routes } from './routes/index.ts';
+import { SESSION_COOKIE, Sessions } from './sessions.ts';
+
+const MAX_LOGGED_REQUESTS = 1000;
+const MAX_BODY_BYTES = 64 * 1024;
+
+interface ShopRequest {
+  method: string;
+  /** The path and query. */
+  url: string;
+  headers: Record<string, string>;
+  body: string;
+}
+
+export interface Shop {
+  origin: string;
+  /** The latest requests that the shop received, oldest first. */
+  requests: ShopRequest[];
+  close(): Promise<void>;
+}
+
+interface ShopOptions {
+  /** Starts the twin that has every flaw mended. */
+  fixed?: boolean;
+  port?: number;
+  sessionKey?: string;
+}
+
+export async function startShop({
+  fixed = false,
+  port = 0,
+  sessionKey = randomUUID(),
+}: ShopOptions = {}): Promise<Shop> {
+  const requests: ShopRequest[] = [];
+  const listener = getRequestListener(createApp(fixed, new Sessions(sessionKey), requests).fetch);
+  const server = createServer((request, response) => void listener(request, response)).listen(port, '127.0.0.1');
+  await once(server, 'listening');
+  return {
+    origin: `http://127.0.0.1:${z.object({ port: z.number() }).parse(server.address()).port}`,
+    requests,
+    async close() {
+      const closed = once(server.close(), 'close');
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}
+
+function createApp(fixed: boolean, sessions: Sessions, requests: ShopRequest[]): ShopApp {
+  const app = new Hono<ShopEnv>();
+  app.use(bodyLimit({ maxSize: MAX_BODY_BYTES }), logTo(requests), loopbackOnly);
+  app.use(
+    secureHeaders({
+      contentSecurityPolicy: { defaultSrc: ["'self'"], imgSrc: ["'self'", 'data:'], frameAncestors: ["'none'"] },
+      referrerPolicy: 'same-origin',
+      strictTransportSecurity: false,
+    }),
+  );
+  app.use((c, next) => {
+    c.header('Cache-Control', 'no-store');
+    c.set('fixed', fixed);
+    c.set('sessions', sessions);
+    c.set('visitor', sessions.find(getCookie(c, SESSION_COOKIE) ?? ''));
+    return next();
+  });
+  for (const addRoutes of routes) addRoutes(app);
+  app.notFound((c) => c.html(page('Not found', c.var.visitor, html`<p>There is no such page.</p>`), 404));
+  return app;
+}
+
+function logTo(requests: ShopRequest[]): MiddlewareHandler {
+  return async (c, next) => {
+    const { pathname, search } = new URL(c.req.url);
+    const body = await c.req.raw.clone().text();
+    requests.push({ method: c.req.method, url: pathname + search, headers: c.req.header(), body });
+    if (requests.length > MAX_LOGGED_REQUESTS) requests.shift();
+    return next();
+  };
+}
+
+/** The shop is flawed on purpose, so a site that points its own name at this machine must not reach it. */
+const loopbackOnly: MiddlewareHandler = async (c, next) => {
+  if (/^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(c.req.header('Host') ?? '')) return next();
+  return c.text('The practice shop answers only at 127.0.0.1 and localhost.', 403);
+};
