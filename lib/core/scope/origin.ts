@@ -1,5 +1,5 @@
 import ipaddr from 'ipaddr.js';
-import punycode from 'punycode.js';
+import punycode from 'punycode/punycode.js';
 
 export type Scheme = 'http' | 'https';
 
