@@ -1,0 +1,46 @@
+import { hash, randomBytes, randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { readPrivateFile, writePrivateFile } from '../private-file.ts';
+import type { Database } from '../store/schema.ts';
+
+const OWNER_DEVICE = 'owner';
+
+const ownerFile = z.object({ version: z.literal(1), token: z.string().min(32) });
+
+/** A token stands for a device: the local owner, or one paired browser. */
+export class Tokens {
+  readonly ownerToken: string;
+  readonly #db: Database;
+
+  constructor(db: Database, dataDir: string) {
+    const path = join(dataDir, 'owner-token.json');
+    const saved = readPrivateFile(path, ownerFile);
+    this.#db = db;
+    this.ownerToken = saved?.token ?? newToken();
+    if (!saved) writePrivateFile(path, { version: 1, token: this.ownerToken });
+  }
+
+  async addDevice(): Promise<string> {
+    const token = newToken();
+    const device = { id: randomUUID(), token_hash: digest(token), created_at: Date.now() };
+    await this.#db.insertInto('devices').values(device).execute();
+    return token;
+  }
+
+  /** Only hashes are compared, so the time taken says nothing about a token. */
+  async deviceOf(token: string): Promise<string | undefined> {
+    const tokenHash = digest(token);
+    if (tokenHash === digest(this.ownerToken)) return OWNER_DEVICE;
+    const device = this.#db.selectFrom('devices').select('id').where('token_hash', '=', tokenHash);
+    return (await device.executeTakeFirst())?.id;
+  }
+}
+
+function newToken(): string {
+  return randomBytes(32).toString('hex');
+}
+
+function digest(token: string): string {
+  return hash('sha256', token);
+}

@@ -1,0 +1,39 @@
+import type { Context } from 'hono';
+import type { z } from 'zod';
+import type { Agent } from '../agent/agent.ts';
+import type { RunServices } from '../agent/run.ts';
+import type { PairingCodes } from '../auth/pairing.ts';
+import type { Tokens } from '../auth/tokens.ts';
+import type { OutsideEndpoint } from '../hub/outside.ts';
+import { Refusal } from '../refusal.ts';
+
+export interface Services extends RunServices {
+  agent: Agent;
+  tokens: Tokens;
+  pairing: PairingCodes;
+  outside: OutsideEndpoint;
+  /** Aborts when the server closes. */
+  closing: AbortSignal;
+}
+
+/** `device` is the one whose token came with the request. */
+export interface Authenticated {
+  Variables: { device: string };
+}
+
+/** No body counts as `{}`. */
+export async function readJson(c: Context): Promise<unknown> {
+  const text = await c.req.text();
+  try {
+    return JSON.parse(text || '{}');
+  } catch {
+    throw new Refusal(400, 'The request body is not valid JSON.');
+  }
+}
+
+export async function readBody<T>(c: Context, schema: z.ZodType<T>): Promise<T> {
+  const parsed = schema.safeParse(await readJson(c));
+  if (parsed.success) return parsed.data;
+  const issues = parsed.error.issues.slice(0, 3).map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
+  throw new Refusal(400, `The request is not valid. ${issues.join('; ')}.`);
+}

@@ -1,0 +1,68 @@
+import { networkInterfaces } from 'node:os';
+import type { MiddlewareHandler } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { EXTENSION_ORIGIN } from '../../lib/protocol/extension.ts';
+import type { Tokens } from '../auth/tokens.ts';
+import { LOOPBACK_HOSTS } from '../loopback.ts';
+import { Refusal } from '../refusal.ts';
+import type { Authenticated } from './context.ts';
+
+export interface Addresses {
+  local: URL;
+  /** True if the server listens on every interface. */
+  everywhere: boolean;
+  publicUrl: URL | undefined;
+}
+
+/**
+ * The pages under test can reach loopback too: directly, which shows in `Origin`, or under a name of their own, which
+ * shows in `Host`. A tunnel may change the port in `Host`, but another port in `Origin` is another site.
+ */
+export function ownAddressOnly({ local, everywhere, publicUrl }: Addresses): MiddlewareHandler {
+  const own = publicUrl ? [local, publicUrl] : [local];
+  const hosts = new Set([
+    ...LOOPBACK_HOSTS,
+    ...own.map((url) => url.hostname),
+    ...(everywhere ? interfaceHosts() : []),
+  ]);
+  const origins = new Set([EXTENSION_ORIGIN, ...own.map((url) => url.origin)]);
+
+  return (c, next) => {
+    if (!hosts.has(URL.parse(`http://${c.req.header('Host') ?? ''}`)?.hostname ?? '')) {
+      throw new Refusal(403, 'The server does not answer to that host name. To use it, start it with --public-url.');
+    }
+    const origin = c.req.header('Origin');
+    if (origin !== undefined && !origins.has(origin)) {
+      throw new Refusal(403, 'Web pages may not call the agent server. Use the Sidescope extension.');
+    }
+    return next();
+  };
+}
+
+function interfaceHosts(): string[] {
+  return Object.values(networkInterfaces())
+    .flatMap((addresses) => addresses ?? [])
+    .map(({ address, family }) => (family === 'IPv6' ? `[${address}]` : address));
+}
+
+export function requireToken(tokens: Tokens): MiddlewareHandler<Authenticated> {
+  return async (c, next) => {
+    const [, token] = /^Bearer +(\S+)$/i.exec(c.req.header('Authorization') ?? '') ?? [];
+    const device = token && (await tokens.deviceOf(token));
+    if (!device) {
+      c.header('WWW-Authenticate', 'Bearer');
+      throw new Refusal(401, 'The token is missing or not known to this server. Pair again, or send its bearer token.');
+    }
+    c.set('device', device);
+    await next();
+  };
+}
+
+export function limitBody(maxKib: number): MiddlewareHandler {
+  return bodyLimit({
+    maxSize: maxKib * 1024,
+    onError: () => {
+      throw new Refusal(413, `The request is larger than ${maxKib.toLocaleString('en')} KiB. Send less at a time.`);
+    },
+  });
+}

@@ -1,0 +1,66 @@
+import { randomUUID } from 'node:crypto';
+import { Hono } from 'hono';
+import { OUTSIDE_SESSION } from '../../lib/protocol/mcp.ts';
+import { createSession, postMessage, sessionChanges, type SessionInfo } from '../../lib/protocol/sessions.ts';
+import type { Hub } from '../hub/hub.ts';
+import { Refusal } from '../refusal.ts';
+import type { SessionRow } from '../store/schema.ts';
+import { readBody, type Authenticated, type Services } from './context.ts';
+
+export function sessionRoutes({ sessions, agent, hub }: Services): Hono<Authenticated> {
+  return new Hono<Authenticated>()
+    .post('/', async (c) => {
+      const { id = randomUUID(), engagementId } = await readBody(c, createSession);
+      if (id === OUTSIDE_SESSION) throw new Refusal(400, `The session id "${id}" is reserved. Choose another.`);
+      return c.json(describeSession(await sessions.create(id, engagementId), hub));
+    })
+    .get('/', async (c) => {
+      const rows = await sessions.list(c.req.query('engagement'));
+      return c.json({ sessions: rows.map((row) => describeSession(row, hub)) });
+    })
+    .delete('/', async (c) => {
+      const engagementId = c.req.query('engagement');
+      if (!engagementId) throw new Refusal(400, 'Say whose sessions to delete, with ?engagement=ID.');
+      await agent.delete((await sessions.list(engagementId)).map(({ id }) => id));
+      return c.json({});
+    })
+    .get('/:id', async (c) => {
+      const row = await sessions.require(c.req.param('id'));
+      return c.json({ ...describeSession(row, hub), sequence: row.sequence, events: await sessions.eventsOf(row) });
+    })
+    .patch('/:id', async (c) => {
+      const { title, archived } = await readBody(c, sessionChanges);
+      const row = await sessions.edit(c.req.param('id'), (session) => {
+        if (title !== undefined) session.rename(title);
+        if (archived !== undefined) session.row.archived = archived ? 1 : 0;
+        return session.row;
+      });
+      return c.json(describeSession(row, hub));
+    })
+    .delete('/:id', async (c) => {
+      await agent.delete([c.req.param('id')]);
+      return c.json({});
+    })
+    .post('/:id/messages', async (c) => {
+      const { id = randomUUID(), masked, ...content } = await readBody(c, postMessage);
+      if (!content.text.trim() && content.attachments.length === 0) {
+        throw new Refusal(400, 'The message is empty. Type something, or add an attachment.');
+      }
+      await agent.post(c.req.param('id'), { id, ...content }, masked);
+      return c.json({ id });
+    })
+    .post('/:id/stop', async (c) => c.json(describeSession(await agent.stop(c.req.param('id')), hub)));
+}
+
+export function describeSession(row: SessionRow, hub: Hub): SessionInfo {
+  const connection = row.holder === null ? undefined : hub.find({ sessionId: row.id, device: row.holder });
+  return {
+    id: row.id,
+    title: row.title,
+    engagementId: row.engagement_id,
+    archived: row.archived === 1,
+    running: row.run_id !== null,
+    connectionId: connection?.id ?? null,
+    updatedAt: row.updated_at,
+  };
+}

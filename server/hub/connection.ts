@@ -1,0 +1,89 @@
+import { randomUUID } from 'node:crypto';
+import { Client } from '@modelcontextprotocol/client';
+import type { CallToolResult, JSONRPCMessage, Tool, Transport } from '@modelcontextprotocol/client';
+import type { z } from 'zod';
+import { CALL_META, MASK_METHOD, maskResult, OUTSIDE_SESSION } from '../../lib/protocol/mcp.ts';
+import type { CallMeta, mcpStreamEvents } from '../../lib/protocol/mcp.ts';
+import { IMPLEMENTATION } from './implementation.ts';
+
+type StreamEvents = typeof mcpStreamEvents;
+export type SendDown = <Name extends keyof StreamEvents>(name: Name, data: z.infer<StreamEvents[Name]>) => void;
+
+export interface ToolCall extends CallMeta {
+  name: string;
+  args: Record<string, unknown>;
+}
+
+/** The SDK insists on a time-out, and this is the longest that a timer can hold. */
+const NO_TIMEOUT = 2 ** 31 - 1;
+
+/** One browser's dial-out stream, and the MCP client that speaks over it. */
+export class Connection {
+  readonly id = randomUUID();
+  readonly device: string;
+  readonly send: SendDown;
+  readonly #client = new Client(IMPLEMENTATION);
+  readonly #transport: Transport;
+  #state: 'opening' | 'ready' | 'closed' = 'opening';
+  #tools: Promise<Tool[]> | undefined;
+
+  constructor(device: string, send: SendDown) {
+    this.device = device;
+    this.send = (name, data) => {
+      if (this.#state !== 'closed') send(name, data);
+    };
+    this.#transport = {
+      start: async () => {},
+      // The SDK hands `relatedRequestId` on with a request and with its cancellation, so it carries the session id.
+      send: async (message, options) =>
+        this.send('message', { sessionId: String(options?.relatedRequestId ?? OUTSIDE_SESSION), message }),
+      close: async () => this.close(),
+    };
+    this.#client.setNotificationHandler('notifications/tools/list_changed', () => {
+      this.#tools = undefined;
+    });
+  }
+
+  get ready(): boolean {
+    return this.#state === 'ready';
+  }
+
+  async open(): Promise<void> {
+    this.send('connection', { connectionId: this.id });
+    await this.#client.connect(this.#transport);
+    if (this.#state === 'opening') this.#state = 'ready';
+  }
+
+  receive(message: JSONRPCMessage): void {
+    this.#transport.onmessage?.(message);
+  }
+
+  /** Rejects the requests in flight. Nothing more is sent, so the browser never takes a drop for a cancellation. */
+  close(): void {
+    if (this.#state === 'closed') return;
+    this.#state = 'closed';
+    this.#transport.onclose?.();
+  }
+
+  tools(): Promise<Tool[]> {
+    this.#tools ??= this.#client.listTools(undefined, { cacheMode: 'bypass' }).then(
+      ({ tools }) => tools,
+      (error: unknown) => {
+        this.#tools = undefined;
+        throw error;
+      },
+    );
+    return this.#tools;
+  }
+
+  call({ id, sessionId, name, args }: ToolCall, signal: AbortSignal): Promise<CallToolResult> {
+    const params = { name, arguments: args, _meta: { [CALL_META]: { id, sessionId } } };
+    const options = { signal, timeout: NO_TIMEOUT, relatedRequestId: sessionId };
+    return this.#client.request({ method: 'tools/call', params }, options);
+  }
+
+  mask(sessionId: string, texts: string[]): Promise<z.infer<typeof maskResult>> {
+    const request = { method: MASK_METHOD, params: { sessionId, texts } };
+    return this.#client.request(request, maskResult, { relatedRequestId: sessionId });
+  }
+}

@@ -1,0 +1,71 @@
+import { randomBytes } from 'node:crypto';
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import { outcome, OUTCOME_META, type Outcome } from '../../lib/protocol/mcp.ts';
+import type { Connection, ToolCall } from './connection.ts';
+import type { Hub } from './hub.ts';
+
+export const RECONNECT_WAIT_MS = 10 * 60_000;
+
+export const CHECK_FIRST = 'It may or may not have run: check the traffic before you repeat it.';
+
+export class BrowserGone extends Error {
+  constructor() {
+    super('The browser has been disconnected for 10 minutes.');
+  }
+}
+
+/** Unique across sessions, and of a form that every provider accepts in a history. */
+export function newCallId(): string {
+  return `call_${randomBytes(12).toString('hex')}`;
+}
+
+/**
+ * Delivers a call to one device until it answers, again under the same id after each drop. The extension runs an id
+ * at most once. Aborting `signal` cancels the call in the browser.
+ */
+export async function deliver(hub: Hub, call: ToolCall, device: string, signal: AbortSignal): Promise<CallToolResult> {
+  for (;;) {
+    const connection = await hub.wait({ sessionId: call.sessionId, device }, RECONNECT_WAIT_MS, signal);
+    if (!connection) throw new BrowserGone();
+    if (connection.device !== device) {
+      return errorResult('unknown', `Another browser took this session over during the call. ${CHECK_FIRST}`);
+    }
+    const result = await attempt(hub, connection, call, signal);
+    if (result) return result;
+  }
+}
+
+/** Gives `undefined` if the connection drops or loses the session before it answers. */
+export async function attempt(
+  hub: Hub,
+  connection: Connection,
+  call: ToolCall,
+  signal: AbortSignal,
+): Promise<CallToolResult | undefined> {
+  const settled = new AbortController();
+  const takenOver = new AbortController();
+  // A stream can die unnoticed, as when a laptop sleeps. Then the new claim is the only sign of it.
+  const moved = hub.claimedAway(call.sessionId, connection, settled.signal).then((holder) => {
+    if (holder && holder.device !== connection.device) takenOver.abort();
+    return undefined;
+  });
+  try {
+    return await Promise.race([connection.call(call, AbortSignal.any([signal, takenOver.signal])), moved]);
+  } catch (error) {
+    signal.throwIfAborted();
+    if (!connection.ready || takenOver.signal.aborted) return undefined;
+    return errorResult('failed', error instanceof Error ? error.message : String(error));
+  } finally {
+    settled.abort();
+  }
+}
+
+export function errorResult(ending: Outcome, text: string): CallToolResult {
+  return { content: [{ type: 'text', text }], isError: true, _meta: { [OUTCOME_META]: ending } };
+}
+
+export function readResult({ content, isError, _meta: meta }: CallToolResult): { text: string; outcome: Outcome } {
+  const text = content.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n');
+  // Some providers refuse an empty result.
+  return { text: text || '(empty)', outcome: outcome.catch(isError ? 'failed' : 'done').parse(meta?.[OUTCOME_META]) };
+}

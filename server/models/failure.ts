@@ -1,0 +1,73 @@
+import { APICallError, RetryError } from 'ai';
+import { MODEL_SETUP_ERROR } from '../../lib/protocol/events.ts';
+import type { ModelChoice } from './settings.ts';
+
+const MAX_DETAIL_CHARS = 400;
+
+/** Why the model gave no whole reply, in words for the tester. `code` becomes that of the `RUN_ERROR`. */
+export class ModelFailure extends Error {
+  readonly code: string;
+
+  constructor(message: string, code = 'model_failed') {
+    super(message);
+    this.code = code;
+  }
+}
+
+export function requireModel(model: ModelChoice | undefined): ModelChoice {
+  if (!model) {
+    throw new ModelFailure(
+      'No model is set up. Choose one in the side panel, or start the server with SIDESCOPE_MODEL=provider:name. Your message is kept.',
+      MODEL_SETUP_ERROR,
+    );
+  }
+  if (model.provider.needsKey && !model.key)
+    throw setupFailure(model, `${model.provider.label} needs an API key.`, 'key');
+  return model;
+}
+
+export function explainFailure(thrown: unknown, model: ModelChoice): ModelFailure {
+  const error = RetryError.isInstance(thrown) ? thrown.lastError : thrown;
+  const detail = describe(error, model);
+  const { baseUrl, name } = model;
+
+  if (APICallError.isInstance(error)) {
+    const status = error.statusCode;
+    if (status === undefined) {
+      return setupFailure(model, `Cannot reach the model at ${baseUrl} (${detail}). Is its server running?`, 'URL');
+    }
+    // Google answers a wrong key with 400. The detail is left out, because some providers quote part of the key.
+    if (status === 401 || (status === 400 && /api.key/i.test(detail))) {
+      return setupFailure(model, `${baseUrl} did not accept the API key.`, 'key');
+    }
+    if (status === 403) return setupFailure(model, `${baseUrl} denied access to "${name}" (${detail}).`, 'key');
+    if (status === 404 || (status === 400 && UNUSABLE_MODEL.test(detail))) {
+      return setupFailure(model, `${baseUrl} has no usable model "${name}" (${detail}).`, 'model name and URL');
+    }
+    if (status === 405 || (status >= 300 && status < 400)) {
+      return setupFailure(model, `${baseUrl} answered ${status}, and not as a model's API does.`, 'URL');
+    }
+  }
+  return new ModelFailure(`The model failed: ${detail}. The conversation is kept; send a message to try again.`);
+}
+
+const UNUSABLE_MODEL = /(invalid|unknown|valid) model|model.{0,200}(not found|not exist)|does not support tools/i;
+
+function setupFailure(model: ModelChoice, cause: string, part: 'key' | 'URL' | 'model name and URL'): ModelFailure {
+  const variables = {
+    key: model.provider.keyVariables[0],
+    URL: 'SIDESCOPE_MODEL_URL',
+    'model name and URL': 'SIDESCOPE_MODEL and SIDESCOPE_MODEL_URL',
+  };
+  const mend =
+    model.source === 'card'
+      ? `Check the ${part} in the side panel's model set-up.`
+      : `Check ${variables[part]}, and restart the server.`;
+  return new ModelFailure(`${cause} ${mend} Your message is kept.`, MODEL_SETUP_ERROR);
+}
+
+function describe(error: unknown, { key }: ModelChoice): string {
+  const text =
+    typeof error === 'object' && error !== null && 'message' in error ? String(error.message) : String(error);
+  return (key ? text.replaceAll(key, '[key]') : text).slice(0, MAX_DETAIL_CHARS).replace(/\.$/, '');
+}

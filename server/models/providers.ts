@@ -1,0 +1,68 @@
+import type { LanguageModel } from 'ai';
+
+interface Endpoint {
+  baseURL: string;
+  apiKey: string | undefined;
+  fetch: typeof fetch;
+}
+
+export interface Provider {
+  id: string;
+  label: string;
+  exampleModel: string;
+  needsKey: boolean;
+  keyVariables: readonly [string, ...string[]];
+  defaultUrl?: string;
+  /** Loads the provider's package on first use, which keeps the others out of start-up. */
+  connect(name: string, endpoint: Endpoint): Promise<Exclude<LanguageModel, string>>;
+}
+
+const connectCompatible: Provider['connect'] = async (name, endpoint) =>
+  (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({ name: 'compatible', ...endpoint })(name);
+
+export const providers: readonly Provider[] = [
+  {
+    id: 'anthropic',
+    label: 'Anthropic',
+    exampleModel: 'claude-sonnet-4-5',
+    needsKey: true,
+    keyVariables: ['ANTHROPIC_API_KEY'],
+    defaultUrl: 'https://api.anthropic.com/v1',
+    connect: async (name, endpoint) => (await import('@ai-sdk/anthropic')).createAnthropic(endpoint)(name),
+  },
+  {
+    id: 'openai',
+    label: 'OpenAI',
+    exampleModel: 'gpt-5',
+    needsKey: true,
+    keyVariables: ['OPENAI_API_KEY'],
+    defaultUrl: 'https://api.openai.com/v1',
+    connect: async (name, endpoint) => (await import('@ai-sdk/openai')).createOpenAI(endpoint)(name),
+  },
+  {
+    id: 'google',
+    label: 'Google',
+    exampleModel: 'gemini-2.5-pro',
+    needsKey: true,
+    keyVariables: ['GOOGLE_GENERATIVE_AI_API_KEY', 'GEMINI_API_KEY', 'GOOGLE_API_KEY'],
+    defaultUrl: 'https://generativelanguage.googleapis.com/v1beta',
+    connect: async (name, endpoint) => (await import('@ai-sdk/google')).createGoogle(endpoint)(name),
+  },
+  {
+    id: 'ollama',
+    label: 'Ollama',
+    exampleModel: 'qwen3:8b',
+    needsKey: false,
+    keyVariables: ['OLLAMA_API_KEY'],
+    defaultUrl: 'http://127.0.0.1:11434/v1',
+    connect: connectCompatible,
+  },
+  {
+    id: 'openai-compatible',
+    label: 'OpenAI-compatible server',
+    exampleModel: 'qwen3-8b',
+    needsKey: false,
+    keyVariables: ['OPENAI_COMPATIBLE_API_KEY'],
+    connect: connectCompatible,
+  },
+];

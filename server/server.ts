@@ -1,0 +1,91 @@
+import { mkdirSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { getRequestListener } from '@hono/node-server';
+import { Agent } from './agent/agent.ts';
+import { PairingCodes } from './auth/pairing.ts';
+import { Tokens } from './auth/tokens.ts';
+import { createApp } from './http/app.ts';
+import { listen, stopListening } from './http/listen.ts';
+import { Hub } from './hub/hub.ts';
+import { createOutsideEndpoint } from './hub/outside.ts';
+import { openLog } from './log.ts';
+import { ModelSettings, type Environment } from './models/settings.ts';
+import { SessionStore } from './store/sessions.ts';
+import { openSqlite } from './store/sqlite.ts';
+
+interface ServerOptions {
+  dataDir: string;
+  host: string;
+  /** 0 picks a free one. */
+  port: number;
+  /** The address by which clients reach the server through a proxy. */
+  publicUrl?: string;
+  env: Environment;
+}
+
+export interface RunningServer {
+  /** The address at which this machine reaches the server. */
+  url: string;
+  /** The local owner's token, which stays the same across restarts. */
+  token: string;
+  createPairingCode(): string;
+  /** Ends the streams, and leaves unfinished runs for the next start to carry on. */
+  close(): Promise<void>;
+}
+
+/** Longer than clients and proxies keep an idle connection, so that none is closed under a POST. */
+const KEEP_ALIVE_MS = 6 * 60_000;
+
+export async function startServer({ dataDir, host, port, env, ...options }: ServerOptions): Promise<RunningServer> {
+  const publicUrl = parsePublicUrl(options.publicUrl);
+  const models = new ModelSettings(dataDir, env);
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+
+  // What has been opened is closed in reverse, on a failed start too.
+  const opened = new AsyncDisposableStack();
+  try {
+    const storage = opened.adopt(await openSqlite(dataDir), ({ db }) => db.destroy());
+    const { log } = opened.adopt(openLog(dataDir), ({ closeLog }) => closeLog());
+    const tokens = new Tokens(storage.db, dataDir);
+    const pairing = new PairingCodes();
+    const hub = new Hub();
+    const core = { sessions: new SessionStore(storage), hub, models, log };
+    const agent = new Agent(core);
+    const outside = createOutsideEndpoint(hub, log);
+    const closing = new AbortController();
+
+    const server = createServer({ noDelay: true, keepAliveTimeout: KEEP_ALIVE_MS });
+    const addresses = { ...(await listen(server, host, port)), publicUrl };
+    opened.defer(async () => {
+      // The browsers go first, so that ending the runs cancels nothing in them.
+      hub.close();
+      agent.close();
+      closing.abort();
+      await outside.close();
+      await stopListening(server);
+    });
+    const app = createApp({ ...core, agent, tokens, pairing, outside, closing: closing.signal }, addresses);
+    const respond = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+    server.on('request', (request, response) => void respond(request, response));
+    await agent.resume();
+    log.info({ url: addresses.local.origin }, 'listening');
+
+    let closed: Promise<void> | undefined;
+    return {
+      url: addresses.local.origin,
+      token: tokens.ownerToken,
+      createPairingCode: () => pairing.create(),
+      close: () => (closed ??= opened.disposeAsync()),
+    };
+  } catch (error) {
+    await opened.disposeAsync();
+    throw error;
+  }
+}
+
+function parsePublicUrl(text: string | undefined): URL | undefined {
+  if (text === undefined) return undefined;
+  const url = URL.parse(text);
+  if (url && /^https?:$/.test(url.protocol)) return url;
+  throw new Error('--public-url must be a full address, such as https://sidescope.example.com.');
+}

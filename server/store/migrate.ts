@@ -1,0 +1,13 @@
+import { sql } from 'kysely';
+import { DEFAULT_MIGRATION_TABLE, Migrator } from 'kysely/migration';
+import { migrations, type Database } from './schema.ts';
+
+export async function migrate(db: Database): Promise<void> {
+  const migrator = new Migrator({ db, provider: { getMigrations: () => Promise.resolve(migrations) } });
+  const { error } = await migrator.migrateToLatest();
+  if (error === undefined) return;
+
+  const applied = await sql<{ name: string }>`select name from ${sql.table(DEFAULT_MIGRATION_TABLE)}`.execute(db);
+  if (applied.rows.every(({ name }) => name in migrations)) throw error;
+  throw new Error('The database was written by a newer Sidescope. Update Sidescope, or choose another --data-dir.');
+}

@@ -1,0 +1,86 @@
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync, type SQLInputValue } from 'node:sqlite';
+import { Kysely, sql, SqliteAdapter, SqliteDialect, type SqliteDatabase } from 'kysely';
+import { migrate } from './migrate.ts';
+import type { Database, Tables } from './schema.ts';
+
+/** All that differs from one database to another. */
+export interface Storage {
+  db: Database;
+  /** Removes what is left on disk of deleted rows. */
+  scrub(): Promise<void>;
+}
+
+const SQLITE_BUSY = 5;
+
+export async function openSqlite(dataDir: string): Promise<Storage> {
+  const db = new Kysely<Tables>({ dialect: new Dialect({ database: adapt(openFile(dataDir)) }) });
+  try {
+    await migrate(db);
+  } catch (error) {
+    await db.destroy();
+    throw error;
+  }
+  const scrub = async (): Promise<void> => void (await sql`pragma wal_checkpoint(truncate)`.execute(db));
+  // The last process may have died between a delete and its scrub.
+  await scrub();
+  return { db, scrub };
+}
+
+function openFile(dataDir: string): DatabaseSync {
+  const path = join(dataDir, 'sessions.db');
+  const file = new DatabaseSync(path);
+  try {
+    chmodSync(path, 0o600);
+    // The exclusive lock keeps a second server out, and the system lifts it however this process ends.
+    file.exec(`
+      pragma locking_mode = exclusive;
+      pragma journal_mode = wal;
+      pragma synchronous = full;
+      pragma secure_delete = on;
+      begin exclusive; commit;`);
+    return file;
+  } catch (cause) {
+    file.close();
+    const busy = cause instanceof Error && 'errcode' in cause && cause.errcode === SQLITE_BUSY;
+    throw new Error(
+      busy
+        ? `Another Sidescope server is already using ${dataDir}. Stop it, or choose another --data-dir.`
+        : `Cannot open ${path} (${String(cause)}). Restore it from a backup, or choose another --data-dir.`,
+      { cause },
+    );
+  }
+}
+
+/** Kysely expects the interface of better-sqlite3. */
+function adapt(file: DatabaseSync): SqliteDatabase {
+  return {
+    close: () => file.close(),
+    get inTransaction() {
+      return file.isTransaction;
+    },
+    prepare(query) {
+      const statement = file.prepare(query);
+      return {
+        reader: statement.columns().length > 0,
+        all: (values: readonly SQLInputValue[]) => statement.all(...values),
+        run: (values: readonly SQLInputValue[]) => statement.run(...values),
+        iterate: (values: readonly SQLInputValue[]) => statement.iterate(...values),
+      };
+    },
+  };
+}
+
+/** SQLite can roll a schema change back, though Kysely does not assume so. A crash then leaves no half a migration. */
+class Adapter extends SqliteAdapter {
+  override get supportsTransactionalDdl(): boolean {
+    return true;
+  }
+}
+
+class Dialect extends SqliteDialect {
+  override createAdapter(): Adapter {
+    return new Adapter();
+  }
+}
