@@ -47,3 +47,12 @@ export function withoutBlanks(source: string): string {
     return quoted !== undefined && /\s/.test(quoted) ? withoutBlanks(escapePattern(quoted)) : token;
   });
 }
+
+/** Splits a URL pattern that starts with one spelled-out origin, in which an unescaped dot is taken for a dot. */
+export function splitLiteralOrigin(source: string): { origin: string; rest: string } | undefined {
+  const escaped = source.replace(/\\Q(.*?)(?:\\E|$)|\\./gs, (token, quoted?: string) => {
+    return quoted === undefined ? token.replace(/^\\([/:-])$/, '$1') : escapePattern(quoted);
+  });
+  const [, origin, rest = ''] = /^\^?(https?:\/\/[\w-]+(?:\\?\.[\w-]+)*(?::\d+)?)(\/.*|\.\*|)$/is.exec(escaped) ?? [];
+  return origin === undefined ? undefined : { origin: origin.replaceAll('\\', ''), rest };
+}

@@ -35,7 +35,9 @@ export function parsePlainRule({ effect, text }: ScopeRule): PlainRule {
   if (effect === 'include' && host.kind === 'range') refuseBoundlessRange(host.range);
 
   const parts: Parts = { effect, scheme, host, port: parsePort(port), ...parseTail(tail) };
-  if (host.kind === 'any' && parts.path + parts.query === '') throw new Error(`"${text}" names no host. ${FORMS}`);
+  if (host.kind === 'any' && (parts.path + parts.query === '' || parts.path.startsWith('//'))) {
+    throw new Error(`"${text}" names no host. ${FORMS}`);
+  }
   const impliedPort = effect === 'include' ? scheme && DEFAULT_PORT[scheme] : scheme ? undefined : '*';
   if (parts.port === impliedPort) parts.port = undefined;
   return { kind: 'plain', text: format(parts), ...parts };
