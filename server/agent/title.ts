@@ -13,7 +13,7 @@ export function titleFor({ text, attachments }: ChatMessage): string {
     .trim();
   if (tidy.length <= MAX_TITLE_CHARS) return tidy;
 
-  const lastSpace = tidy.lastIndexOf(' ', MAX_TITLE_CHARS - 1);
+  const lastSpace = tidy.lastIndexOf(' ', MAX_TITLE_CHARS);
   const atWord = lastSpace > MAX_TITLE_CHARS / 2;
   const end = atWord ? lastSpace : new Intl.Segmenter().segment(tidy).containing(MAX_TITLE_CHARS - 1)?.index;
   return `${tidy.slice(0, end).replace(/[,.;:]$/, '')}…`;

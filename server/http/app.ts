@@ -5,11 +5,10 @@ import { Refusal } from '../refusal.ts';
 import { browserRoutes } from './browser-routes.ts';
 import { readBody, readJson, type Authenticated, type Services } from './context.ts';
 import { eventRoutes } from './event-routes.ts';
-import { limitBody, ownAddressOnly, requireToken, type Addresses } from './guards.ts';
+import { ownAddressOnly, requireToken, type Addresses } from './guards.ts';
 import { sessionRoutes } from './session-routes.ts';
 
 const MAX_PAIRING_KIB = 4;
-const MAX_BODY_KIB = 32 * 1024;
 
 export function createApp(services: Services, addresses: Addresses): Hono<Authenticated> {
   const { tokens, pairing, models, outside, log } = services;
@@ -17,13 +16,13 @@ export function createApp(services: Services, addresses: Addresses): Hono<Authen
 
   app.use(ownAddressOnly(addresses));
   app.get('/healthz', (c) => c.json({ status: 'ok' }));
-  app.post('/api/v1/pair', limitBody(MAX_PAIRING_KIB), async (c) => {
-    pairing.redeem((await readBody(c, pairRequest)).code);
+  app.post('/api/v1/pair', async (c) => {
+    pairing.redeem((await readBody(c, pairRequest, MAX_PAIRING_KIB)).code);
     return c.json({ token: await tokens.addDevice() });
   });
 
   // Every route from here on needs a token.
-  app.use(requireToken(tokens), limitBody(MAX_BODY_KIB));
+  app.use(requireToken(tokens));
   app.route('/api/v1/mcp', browserRoutes(services));
   app.route('/api/v1/sessions', sessionRoutes(services));
   app.route('/api/v1/events', eventRoutes(services));

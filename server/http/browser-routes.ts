@@ -19,39 +19,40 @@ export function browserRoutes(services: Services): Hono<Authenticated> {
     return hub.require(id, c.get('device'));
   }
 
-  return new Hono<Authenticated>()
-    .get('/', (c) =>
-      openStream(c, services, async (stream, ended) => {
-        if (ended.aborted) return;
-        const connection = new Connection(c.get('device'), (event, data) => {
-          void stream.writeSSE({ event, data: JSON.stringify(data) });
-        });
-        const dropped = once(ended, 'abort');
-        log.info({ connectionId: connection.id, device: connection.device }, 'browser connected');
-        try {
-          await Promise.race([dropped, hub.add(connection).then(() => dropped)]);
-        } finally {
-          hub.remove(connection);
-          log.info({ connectionId: connection.id }, 'browser disconnected');
-        }
-      }),
-    )
-    .post('/', async (c) => {
-      const body = await readJson(c);
-      connectionOf(c).receive(toMessage(body));
-      return c.body(null, 202);
-    })
-    .post('/sessions/:id/claim', async (c) => {
-      const { engagementId } = await readBody(c, claimRequest);
-      const connection = connectionOf(c);
-      const session = await sessions.edit(c.req.param('id'), ({ row }) => {
-        row.holder = connection.device;
-        row.engagement_id = engagementId ?? row.engagement_id;
-        return row;
+  const routes = new Hono<Authenticated>();
+  routes.get('/', (c) =>
+    openStream(c, services, async (stream, ended) => {
+      if (ended.aborted) return;
+      const connection = new Connection(c.get('device'), (event, data) => {
+        void stream.writeSSE({ event, data: JSON.stringify(data) });
       });
-      hub.claim(session.id, connection);
-      return c.json(describeSession(session, hub));
+      const dropped = once(ended, 'abort');
+      log.info({ connectionId: connection.id, device: connection.device }, 'browser connected');
+      try {
+        await Promise.race([dropped, hub.add(connection).then(() => dropped)]);
+      } finally {
+        hub.remove(connection);
+        log.info({ connectionId: connection.id }, 'browser disconnected');
+      }
+    }),
+  );
+  routes.post('/', async (c) => {
+    const body = await readJson(c);
+    connectionOf(c).receive(toMessage(body));
+    return c.body(null, 202);
+  });
+  routes.post('/sessions/:id/claim', async (c) => {
+    const { engagementId } = await readBody(c, claimRequest);
+    const connection = connectionOf(c);
+    const session = await sessions.edit(c.req.param('id'), ({ row }) => {
+      row.holder = connection.device;
+      row.engagement_id = engagementId ?? row.engagement_id;
+      return row;
     });
+    hub.claim(session.id, connection);
+    return c.json(describeSession(session, hub));
+  });
+  return routes;
 }
 
 function toMessage(body: unknown): JSONRPCMessage {

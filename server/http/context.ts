@@ -1,3 +1,4 @@
+import { readRequestBody } from '@modelcontextprotocol/server';
 import type { Context } from 'hono';
 import type { z } from 'zod';
 import type { Agent } from '../agent/agent.ts';
@@ -21,18 +22,21 @@ export interface Authenticated {
   Variables: { device: string };
 }
 
-/** No body counts as `{}`. */
-export async function readJson(c: Context): Promise<unknown> {
-  const text = await c.req.text();
+const MAX_BODY_KIB = 32 * 1024;
+
+/** Every request body is read here. No body counts as `{}`. */
+export async function readJson(c: Context, maxKib = MAX_BODY_KIB): Promise<unknown> {
+  const body = await readRequestBody(c.req.raw, maxKib * 1024);
+  if (body.tooLarge) throw new Refusal(413, `The request is larger than ${maxKib} KiB. Send less at a time.`);
   try {
-    return JSON.parse(text || '{}');
+    return JSON.parse(body.text || '{}');
   } catch {
     throw new Refusal(400, 'The request body is not valid JSON.');
   }
 }
 
-export async function readBody<T>(c: Context, schema: z.ZodType<T>): Promise<T> {
-  const parsed = schema.safeParse(await readJson(c));
+export async function readBody<T>(c: Context, schema: z.ZodType<T>, maxKib?: number): Promise<T> {
+  const parsed = schema.safeParse(await readJson(c, maxKib));
   if (parsed.success) return parsed.data;
   const issues = parsed.error.issues.slice(0, 3).map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
   throw new Refusal(400, `The request is not valid. ${issues.join('; ')}.`);

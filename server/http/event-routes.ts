@@ -7,7 +7,8 @@ import type { Authenticated, Services } from './context.ts';
 import { openStream } from './sse.ts';
 
 export function eventRoutes(services: Services): Hono<Authenticated> {
-  return new Hono<Authenticated>().get('/', async (c) => {
+  const routes = new Hono<Authenticated>();
+  routes.get('/', async (c) => {
     // The place is fixed before the headers go out, so whatever the client does next is in the stream.
     const cursor = await startingPoint(services.sessions, c.req.query('session'), c.req.header('Last-Event-ID'));
     return openStream(c, services, async (stream, ended) => {
@@ -16,6 +17,7 @@ export function eventRoutes(services: Services): Hono<Authenticated> {
       }
     });
   });
+  return routes;
 }
 
 async function startingPoint(

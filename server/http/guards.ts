@@ -1,6 +1,5 @@
 import { networkInterfaces } from 'node:os';
 import type { MiddlewareHandler } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { EXTENSION_ORIGIN } from '../../lib/protocol/extension.ts';
 import type { Tokens } from '../auth/tokens.ts';
 import { LOOPBACK_HOSTS } from '../loopback.ts';
@@ -56,13 +55,4 @@ export function requireToken(tokens: Tokens): MiddlewareHandler<Authenticated> {
     c.set('device', device);
     await next();
   };
-}
-
-export function limitBody(maxKib: number): MiddlewareHandler {
-  return bodyLimit({
-    maxSize: maxKib * 1024,
-    onError: () => {
-      throw new Refusal(413, `The request is larger than ${maxKib.toLocaleString('en')} KiB. Send less at a time.`);
-    },
-  });
 }

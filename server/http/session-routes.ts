@@ -8,48 +8,49 @@ import type { SessionRow } from '../store/schema.ts';
 import { readBody, type Authenticated, type Services } from './context.ts';
 
 export function sessionRoutes({ sessions, agent, hub }: Services): Hono<Authenticated> {
-  return new Hono<Authenticated>()
-    .post('/', async (c) => {
-      const { id = randomUUID(), engagementId } = await readBody(c, createSession);
-      if (id === OUTSIDE_SESSION) throw new Refusal(400, `The session id "${id}" is reserved. Choose another.`);
-      return c.json(describeSession(await sessions.create(id, engagementId), hub));
-    })
-    .get('/', async (c) => {
-      const rows = await sessions.list(c.req.query('engagement'));
-      return c.json({ sessions: rows.map((row) => describeSession(row, hub)) });
-    })
-    .delete('/', async (c) => {
-      const engagementId = c.req.query('engagement');
-      if (!engagementId) throw new Refusal(400, 'Say whose sessions to delete, with ?engagement=ID.');
-      await agent.delete((await sessions.list(engagementId)).map(({ id }) => id));
-      return c.json({});
-    })
-    .get('/:id', async (c) => {
-      const row = await sessions.require(c.req.param('id'));
-      return c.json({ ...describeSession(row, hub), sequence: row.sequence, events: await sessions.eventsOf(row) });
-    })
-    .patch('/:id', async (c) => {
-      const { title, archived } = await readBody(c, sessionChanges);
-      const row = await sessions.edit(c.req.param('id'), (session) => {
-        if (title !== undefined) session.rename(title);
-        if (archived !== undefined) session.row.archived = archived ? 1 : 0;
-        return session.row;
-      });
-      return c.json(describeSession(row, hub));
-    })
-    .delete('/:id', async (c) => {
-      await agent.delete([c.req.param('id')]);
-      return c.json({});
-    })
-    .post('/:id/messages', async (c) => {
-      const { id = randomUUID(), masked, ...content } = await readBody(c, postMessage);
-      if (!content.text.trim() && content.attachments.length === 0) {
-        throw new Refusal(400, 'The message is empty. Type something, or add an attachment.');
-      }
-      await agent.post(c.req.param('id'), { id, ...content }, masked);
-      return c.json({ id });
-    })
-    .post('/:id/stop', async (c) => c.json(describeSession(await agent.stop(c.req.param('id')), hub)));
+  const routes = new Hono<Authenticated>();
+  routes.post('/', async (c) => {
+    const { id = randomUUID(), engagementId } = await readBody(c, createSession);
+    if (id === OUTSIDE_SESSION) throw new Refusal(400, `The session id "${id}" is reserved. Choose another.`);
+    return c.json(describeSession(await sessions.create(id, engagementId), hub));
+  });
+  routes.get('/', async (c) => {
+    const rows = await sessions.list(c.req.query('engagement'));
+    return c.json({ sessions: rows.map((row) => describeSession(row, hub)) });
+  });
+  routes.delete('/', async (c) => {
+    const engagementId = c.req.query('engagement');
+    if (!engagementId) throw new Refusal(400, 'Say whose sessions to delete, with ?engagement=ID.');
+    await agent.delete((await sessions.list(engagementId)).map(({ id }) => id));
+    return c.json({});
+  });
+  routes.get('/:id', async (c) => {
+    const row = await sessions.require(c.req.param('id'));
+    return c.json({ ...describeSession(row, hub), sequence: row.sequence, events: await sessions.eventsOf(row) });
+  });
+  routes.patch('/:id', async (c) => {
+    const { title, archived } = await readBody(c, sessionChanges);
+    const row = await sessions.edit(c.req.param('id'), (session) => {
+      if (title !== undefined) session.rename(title);
+      if (archived !== undefined) session.row.archived = archived ? 1 : 0;
+      return session.row;
+    });
+    return c.json(describeSession(row, hub));
+  });
+  routes.delete('/:id', async (c) => {
+    await agent.delete([c.req.param('id')]);
+    return c.json({});
+  });
+  routes.post('/:id/messages', async (c) => {
+    const { id = randomUUID(), masked, ...content } = await readBody(c, postMessage);
+    if (!content.text.trim() && content.attachments.length === 0) {
+      throw new Refusal(400, 'The message is empty. Type something, or add an attachment.');
+    }
+    await agent.post(c.req.param('id'), { id, ...content }, masked);
+    return c.json({ id });
+  });
+  routes.post('/:id/stop', async (c) => c.json(describeSession(await agent.stop(c.req.param('id')), hub)));
+  return routes;
 }
 
 export function describeSession(row: SessionRow, hub: Hub): SessionInfo {

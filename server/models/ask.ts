@@ -10,7 +10,7 @@ export interface Question {
   tools: readonly Tool[];
 }
 
-export type ReplyPart = Exclude<AssistantContent, string>[number];
+type ReplyPart = Exclude<AssistantContent, string>[number];
 
 export interface ModelReply {
   /** With the provider's own annotations, such as reasoning signatures, which it needs back. */

@@ -8,6 +8,8 @@ export async function migrate(db: Database): Promise<void> {
   if (error === undefined) return;
 
   const applied = await sql<{ name: string }>`select name from ${sql.table(DEFAULT_MIGRATION_TABLE)}`.execute(db);
-  if (applied.rows.every(({ name }) => name in migrations)) throw error;
+  if (applied.rows.every(({ name }) => name in migrations)) {
+    throw new Error('The database could not be updated. Check that the disk is not full.', { cause: error });
+  }
   throw new Error('The database was written by a newer Sidescope. Update Sidescope, or choose another --data-dir.');
 }

@@ -22,7 +22,9 @@ export async function openSqlite(dataDir: string): Promise<Storage> {
     await db.destroy();
     throw error;
   }
-  const scrub = async (): Promise<void> => void (await sql`pragma wal_checkpoint(truncate)`.execute(db));
+  const scrub = async (): Promise<void> => {
+    await sql`pragma wal_checkpoint(truncate)`.execute(db);
+  };
   // The last process may have died between a delete and its scrub.
   await scrub();
   return { db, scrub };

@@ -37,7 +37,7 @@ export async function connectPeer(client, tools = { echo: ({ text }) => result(`
   const transport = {
     start: async () => {},
     close: async () => {},
-    send: async (message) => void (await client.request('POST', '/api/v1/mcp', message, headers()).catch(() => {})),
+    send: (message) => client.request('POST', '/api/v1/mcp', message, headers()).catch(() => {}),
   };
   await server.connect(transport);
 

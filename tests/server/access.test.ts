@@ -1,0 +1,107 @@
+import { once } from 'node:events';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { get } from 'node:http';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { json } from 'node:stream/consumers';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { EXTENSION_ORIGIN } from '../../lib/protocol/extension.ts';
+import { clientOf, pairDevice, serve, tempDir } from './harness.ts';
+
+const refusal = (status, pattern) => ({ status, body: { error: expect.stringMatching(pattern) } });
+const pair = (server, code) => server.request('POST', '/api/v1/pair', { code }, { Authorization: '' });
+
+test('every route but health and pairing needs a known token', async () => {
+  const server = await serve();
+  const routes = `GET /api/v1/mcp, POST /api/v1/mcp, POST /api/v1/mcp/sessions/a/claim, GET /api/v1/events, POST /mcp,
+    GET /api/v1/sessions, POST /api/v1/sessions, DELETE /api/v1/sessions, GET /api/v1/sessions/a, GET /api/v1/model,
+    PATCH /api/v1/sessions/a, DELETE /api/v1/sessions/a, POST /api/v1/sessions/a/messages, PUT /api/v1/model,
+    POST /api/v1/sessions/a/stop`;
+  for (const [, method, path] of routes.matchAll(/(\w+) ([^,]+)/g)) {
+    for (const Authorization of ['', 'Bearer wrong']) {
+      expect(await server.request(method, path, undefined, { Authorization })).toEqual(refusal(401, /token/));
+    }
+  }
+  expect((await fetch(`${server.url}/healthz`)).status).toBe(200);
+});
+
+test('a foreign Origin or Host is refused, even with the token', async () => {
+  const server = await serve({ publicUrl: 'https://agent.example.test' });
+  async function send(headers) {
+    const options = { headers: { Authorization: `Bearer ${server.token}`, ...headers } };
+    const [response] = await once(get(`${server.url}/api/v1/sessions`, options), 'response');
+    return { status: response.statusCode, body: await json(response) };
+  }
+  for (const Origin of [EXTENSION_ORIGIN, server.url, 'https://agent.example.test']) {
+    expect((await send({ Origin })).status).toBe(200);
+  }
+  for (const Origin of ['null', 'http://127.0.0.1:1', 'https://shop.example.test', 'chrome-extension://other']) {
+    expect(await send({ Origin })).toEqual(refusal(403, /Web pages/));
+  }
+  for (const Host of ['agent.example.test', 'localhost:9080']) expect((await send({ Host })).status).toBe(200);
+  for (const Host of ['shop.example.test', 'localhost.example.test']) {
+    expect(await send({ Host })).toEqual(refusal(403, /--public-url/));
+  }
+});
+
+test('a pairing code works once, however it is typed', async () => {
+  const server = await serve();
+  const code = server.createPairingCode();
+  const { body } = await pair(server, ` ${code.toLowerCase().replace('-', ' – ')}\n`);
+  expect((await clientOf({ url: server.url, token: body.token }).request('GET', '/api/v1/sessions')).status).toBe(200);
+  expect(await pair(server, code)).toEqual(refusal(401, /wrong or has been used/));
+});
+
+test('a pairing code expires, and five wrong attempts void it', async () => {
+  const server = await serve();
+  const stale = server.createPairingCode();
+  vi.setSystemTime(Date.now() + 11 * 60_000);
+  onTestFinished(() => void vi.useRealTimers());
+  expect(await pair(server, stale)).toEqual(refusal(401, /expired/));
+
+  const code = server.createPairingCode();
+  for (let attempt = 0; attempt < 5; attempt++) await pair(server, 'wrong');
+  expect(await pair(server, code)).toEqual(refusal(429, /Too many/));
+  const fresh = server.createPairingCode();
+  expect((await pair(server, code)).status).toBe(401);
+  expect((await pair(server, fresh)).status).toBe(200);
+});
+
+test('bodies are bounded and parsed, with or without a length', async () => {
+  const server = await serve();
+  expect(await pair(server, 'x'.repeat(5000))).toEqual(refusal(413, /larger than/));
+  async function chunked(text) {
+    const init = { method: 'POST', body: new Blob([text]).stream(), duplex: 'half' };
+    const response = await fetch(`${server.url}/api/v1/pair`, init);
+    return { status: response.status, body: await response.json() };
+  }
+  expect(await chunked('x'.repeat(5000))).toEqual(refusal(413, /larger than/));
+  expect(await chunked('{')).toEqual(refusal(400, /not valid JSON/));
+  expect((await chunked(JSON.stringify({ code: server.createPairingCode() }))).status).toBe(200);
+});
+
+test("tokens survive a restart, in private files that hold only a device token's hash", async () => {
+  const before = await serve();
+  const { token } = await pairDevice(before);
+  await before.close();
+  const after = await serve({ dataDir: before.dataDir });
+  expect(after.token).toBe(before.token);
+  expect((await clientOf({ url: after.url, token }).request('GET', '/api/v1/sessions')).status).toBe(200);
+  for (const name of readdirSync(after.dataDir)) {
+    const path = join(after.dataDir, name);
+    expect([name, statSync(path).mode & 0o777, readFileSync(path).includes(token)]).toEqual([name, 0o600, false]);
+  }
+});
+
+test('a start that cannot work says what to do, and leaves the data folder free', async () => {
+  const dataDir = tempDir();
+  const port = Number(new URL((await serve()).url).port);
+  await expect(serve({ dataDir, port })).rejects.toThrow(/already in use.*--port/);
+  await expect(serve({ dataDir, publicUrl: 'agent.example.test' })).rejects.toThrow(/--public-url/);
+  await (await serve({ dataDir })).close();
+
+  const file = new DatabaseSync(join(dataDir, 'sessions.db'));
+  file.exec(`insert into kysely_migration values ('999-future', '2099-01-01')`);
+  file.close();
+  await expect(serve({ dataDir })).rejects.toThrow(/newer Sidescope. Update/);
+});
