@@ -16,8 +16,7 @@ const field = z
   .nullish()
   .transform((value) => value ?? '');
 
-// Strict, because a field that went unread could be the one that narrows the rule.
-const burpRule = z.strictObject({
+const burpRule = z.object({
   enabled: flag,
   prefix: field,
   include_subdomains: flag,
@@ -27,6 +26,9 @@ const burpRule = z.strictObject({
   file: field,
 });
 type BurpRule = z.infer<typeof burpRule>;
+
+/** A field that went unread could be the one that narrows an include. Passing over it in an exclusion is safe. */
+const RULE_SCHEMAS = { include: burpRule.strict(), exclude: burpRule };
 
 const ruleList = z.array(z.unknown()).nullish();
 const burpOptions = z.object({ target: z.object({ scope: z.object({ include: ruleList, exclude: ruleList }) }) });
@@ -50,7 +52,7 @@ function parseJson(text: string): unknown {
 }
 
 function readRule(effect: Effect, item: unknown): Entry[] {
-  const { data: rule, error } = burpRule.safeParse(item);
+  const { data: rule, error } = RULE_SCHEMAS[effect].safeParse(item);
   if (!rule) {
     const causes = error.issues.map((issue) => [...issue.path, issue.message].join(': '));
     return [{ text: describe(item), effect, reason: `This is not a Burp scope rule (${causes.join('; ')}).` }];

@@ -64,7 +64,7 @@ function readHeading(line: string): { effect?: ScopeRule['effect']; rest: string
   const rest = colon === -1 ? '' : line.slice(colon).replace(/^:\**\s*/, '');
   if (mentionsTarget(label)) return undefined;
   const words = wordsOf(label);
-  if (OUT_HEADING.test(words)) return { effect: 'exclude', rest };
+  if (OUT_HEADING.test(words) || /^out of scope( \p{L}+){1,4}$/u.test(words)) return { effect: 'exclude', rest };
   if (IN_HEADING.test(words)) return { effect: 'include', rest };
   return NEUTRAL_HEADING.test(words) ? { rest } : undefined;
 }

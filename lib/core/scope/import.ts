@@ -16,11 +16,13 @@ export function previewScopeImport(file: string): ScopePreview {
   if (file.includes('\0')) {
     throw new Error('The file is not UTF-8 text: it may be UTF-16 or a spreadsheet. Save it as UTF-8 text or CSV.');
   }
-  const text = file.trim();
+  // Text copied from a ticket or a chat often comes with its code fence.
+  const text = file.replace(/^```\w*[ \t]*$/gm, '').trim();
   if (text === '') throw new Error('There is nothing to import. Paste a list of hosts, or choose a file.');
 
-  if (/^(\{|\[\s*[{"])/.test(text)) return buildPreview('Burp options', readBurpOptions(text));
-  if (/^<([?!]|[\w-]+[\s>])/.test(text)) return buildPreview('ZAP context', readZapContext(text));
+  // The second half of each test catches a file with something stray at the top, which must not pass for a list.
+  if (/^(\{|\[\s*[{"])|"target"\s*:\s*\{/.test(text)) return buildPreview('Burp options', readBurpOptions(text));
+  if (/^<([?!]|[\w-]+[\s>])|<configuration>/.test(text)) return buildPreview('ZAP context', readZapContext(text));
   const header = findHackerOneHeader(text);
   return header ? buildPreview('HackerOne CSV', readHackerOne(text, header)) : buildPreview('List', readList(text));
 }

@@ -1,7 +1,6 @@
-import { originSpellings } from './match-origin.ts';
+import type { PatternFinder } from './match-patterns.ts';
 import type { Origin } from './origin.ts';
 import { climbedPaths, foldCase, foldPath, pathReadings, spellPath } from './path.ts';
-import type { MatchRule, RegexRule } from './pattern-rule.ts';
 import type { PlainRule } from './plain-rule.ts';
 import type { ParsedRule } from './rule.ts';
 
@@ -15,9 +14,14 @@ export function coversWholeSite(rule: ParsedRule): boolean {
   return rule.kind === 'match' && !rule.path;
 }
 
-export function compilePathRules(rules: readonly ParsedRule[], origin: Origin): (url: URL) => PathOutcome {
-  const exclusionOf = indexByPath(rules, 'exclude', origin);
-  const includeOf = indexByPath(rules, 'include', origin);
+/** The caller has already dealt with exclusions of the whole site. */
+export function compilePathRules(
+  rules: readonly ParsedRule[],
+  origin: Origin,
+  finder: PatternFinder,
+): (url: URL) => PathOutcome {
+  const exclusionOf = indexByPath(rules, 'exclude', origin, finder);
+  const includeOf = indexByPath(rules, 'include', origin, finder);
   const hasExclusions = rules.some((rule) => rule.effect === 'exclude');
   const wholeSite = rules.find((rule) => rule.effect === 'include' && coversWholeSite(rule));
 
@@ -42,15 +46,18 @@ function indexByPath(
   all: readonly ParsedRule[],
   effect: ParsedRule['effect'],
   origin: Origin,
+  finder: PatternFinder,
 ): (path: string, url: URL) => ParsedRule | undefined {
   const rules = all.filter((rule) => rule.effect === effect);
-  const patterns = rules.filter((rule) => rule.kind !== 'plain');
+  const findPattern = finder(
+    rules.filter((rule) => rule.kind !== 'plain'),
+    origin,
+  );
   const prefixes = Map.groupBy(
     rules.filter((rule) => rule.kind === 'plain'),
     (rule) => (effect === 'exclude' ? foldPath(rule.path) : rule.path),
   );
   const longest = prefixes.keys().reduce((length, prefix) => Math.max(length, prefix.length), -1);
-  const origins = originSpellings(origin);
 
   return (path, url) => {
     const key = `${effect === 'exclude' ? foldCase(path) : path}/`;
@@ -58,13 +65,8 @@ function indexByPath(
       const rule = prefixes.get(key.slice(0, end))?.find((candidate) => coversQuery(candidate, url));
       if (rule) return rule;
     }
-    return patterns.find((rule) => patternCovers(rule, origins, path));
+    return findPattern(path);
   };
-}
-
-function patternCovers(rule: MatchRule | RegexRule, origins: readonly string[], path: string): boolean {
-  if (rule.kind === 'match') return !rule.path || rule.path.foundIn(path);
-  return origins.some((origin) => rule.url.matchesAll(origin + path) || (path === '/' && rule.url.matchesAll(origin)));
 }
 
 /** Servers differ on which of two same-named parameters counts, so an exclusion needs one and an include all. */

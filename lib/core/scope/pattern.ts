@@ -1,6 +1,9 @@
 import { RE2JS } from 're2js';
 import { errorMessage } from '../errors.ts';
 
+/** A decoded path can hold a line break, which must not stop `.*`. */
+export const PATTERN_FLAGS = RE2JS.CASE_INSENSITIVE | RE2JS.DOTALL;
+
 const MAX_PROGRAM_SIZE = 20_000;
 
 /** A case-insensitive regular expression that runs in linear time. */
@@ -23,7 +26,7 @@ function compile(source: string): RE2JS {
   // Java reads && in a class as an intersection, and RE2 would silently read two ampersands.
   if (/\[[^\]]*&&/.test(source)) throw new Error(refusal('it has && in a class. List the characters instead.'));
   try {
-    return RE2JS.compile(source, RE2JS.CASE_INSENSITIVE | RE2JS.DOTALL);
+    return RE2JS.compile(source, PATTERN_FLAGS);
   } catch (error) {
     throw new Error(refusal(explain(source, error)), { cause: error });
   }

@@ -2,7 +2,7 @@ import type { ScopeRule } from '../engagement.ts';
 import { errorMessage } from '../errors.ts';
 import { normalizeRule } from './rule.ts';
 
-export interface Skipped {
+interface Skipped {
   text: string;
   reason: string;
   /** `exclude` means that something which should stay out of scope may now be in it. */

@@ -2,6 +2,7 @@ import type { ScopeRule } from '../engagement.ts';
 import { errorMessage } from '../errors.ts';
 import { coversSchemeAndPort, indexByHost } from './match-origin.ts';
 import { compilePathRules, coversWholeSite } from './match-path.ts';
+import { patternFinder, type PatternFinder } from './match-patterns.ts';
 import { isLinkLocal, isSameListener, originOf, type Origin } from './origin.ts';
 import { parseRule, type ParsedRule } from './rule.ts';
 import { explain, type Outcome } from './verdict.ts';
@@ -38,6 +39,7 @@ export function compileScope(rules: readonly ScopeRule[], serverUrl?: string): S
   const { parsed, broken } = parseAll(rules);
   const server = originOf(URL.parse(serverUrl ?? ''));
   const rulesForHost = indexByHost(parsed);
+  const finder = patternFinder(parsed);
   const judges = new Map<string, Judge>();
   let cacheWeight = 0;
 
@@ -50,7 +52,7 @@ export function compileScope(rules: readonly ScopeRule[], serverUrl?: string): S
     if (server && isSameListener(origin, server)) return { kind: 'server' };
 
     const covering = rulesForHost(origin).filter((rule) => coversSchemeAndPort(rule, origin));
-    const judge = broken ?? judgeOrigin(origin, covering);
+    const judge = broken ?? judgeOrigin(origin, covering, finder);
     cacheWeight += ORIGIN_WEIGHT + covering.length;
     if (cacheWeight > MAX_CACHE_WEIGHT) {
       judges.clear();
@@ -91,7 +93,7 @@ function parseAll(rules: readonly ScopeRule[]): { parsed: ParsedRule[]; broken: 
   return { parsed, broken };
 }
 
-function judgeOrigin(origin: Origin, covering: readonly ParsedRule[]): Judge {
+function judgeOrigin(origin: Origin, covering: readonly ParsedRule[], finder: PatternFinder): Judge {
   const exclusion = covering.find((rule) => rule.effect === 'exclude' && coversWholeSite(rule));
   if (exclusion) return { kind: 'excluded', rule: exclusion };
 
@@ -99,7 +101,7 @@ function judgeOrigin(origin: Origin, covering: readonly ParsedRule[]): Judge {
   if (usable.length === 0) return { kind: 'unmatched' };
   const wholeSite = usable.find(coversWholeSite);
   if (wholeSite && usable.every((rule) => rule.effect === 'include')) return { kind: 'included', rule: wholeSite };
-  return compilePathRules(usable, origin);
+  return compilePathRules(usable, origin, finder);
 }
 
 function isExact(rule: ParsedRule): boolean {

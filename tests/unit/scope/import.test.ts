@@ -54,6 +54,13 @@ describe('a pasted list', () => {
     expect({ rules, lost }).toEqual({ rules: ['a.test'], lost: [line] });
   });
 
+  test.each(['OUT-OF-SCOPE', '2. Exclusions', 'Out of scope (third parties):', 'The following hosts are excluded:'])(
+    'excludes what is under "%s"',
+    (heading) => {
+      expect(preview(`a.test\n${heading}\nb.test`).rules).toEqual(['a.test', '!b.test']);
+    },
+  );
+
   test('does not guess what follows prose that may exclude it', () => {
     const { rules, lost } = preview('a.test\nPlease never touch these\nb.test\nIn scope: c.test\nExcluded: d.test');
     expect(rules).toEqual(['a.test', 'c.test', '!d.test']);
@@ -108,6 +115,11 @@ describe('Burp options', () => {
     ]);
     const urls = ['http://x.a.test:81/?logout', 'https://10.1.20.127/'];
     expect(inside(...urls, 'https://x.a.test/u/LogOut.php', 'https://10.1.21.1/')).toEqual(urls);
+  });
+
+  test('a code fence around the file and an unknown field in an exclusion change nothing', () => {
+    const json = JSON.stringify({ target: { scope: { exclude: [{ file: 'logout', comment: 'x' }] } } });
+    expect(preview(['```json', json, '```'].join('\r\n')).rules).toEqual(['!match: path=logout']);
   });
 
   test('rules that are off, boundless or unreadable are listed', () => {
@@ -179,6 +191,7 @@ describe('a HackerOne CSV', () => {
 test.each([
   ['nothing', ' \n', /nothing to import/],
   ['cut JSON', '{"target": {', /JSON cannot be read/],
+  ['a comment above JSON', '// scope\n{"target": {"scope": {}}}', /JSON cannot be read/],
   ['other JSON', '{"log": {}}', /target\.scope/],
   ['cut XML', '<configuration><context><incregexes>a', /XML cannot be read/],
   ['an entity', '<!DOCTYPE c [<!ENTITY e "x">]><configuration>&e;</configuration>', /undefined entity/],

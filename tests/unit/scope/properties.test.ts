@@ -52,6 +52,20 @@ test('an exclusion wins over everything that the same text would include', async
   );
 });
 
+test('many patterns run together give the answers that they give one by one', async () => {
+  const idle = Array.from({ length: 17 }, (_, index) => [
+    { effect: 'exclude', text: `match: path=^/unused${index}` },
+    { effect: 'include', text: `regex: https?://.*example\\.test.*/unused${index}` },
+  ]).flat();
+  await fc.assert(
+    fc.property(anyRules, urls, (rules, tried) => {
+      const [few, many] = [compileScope(rules), compileScope([...idle, ...rules])];
+      expect(tried.filter((url) => many.includes(url))).toEqual(tried.filter((url) => few.includes(url)));
+    }),
+    seeded(150),
+  );
+});
+
 test('a suggestion, once added, brings the URL in', async () => {
   await fc.assert(
     fc.property(anyRules, anyUrl, (rules, url) => {
