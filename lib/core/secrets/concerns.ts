@@ -109,6 +109,9 @@ export function* carriedConcerns(
   }
   for (const use of uses) {
     const concern = judge(use, origin);
-    if (concern) yield concern;
+    if (!concern) continue;
+    // An edit can make such a value part of a name, where no lens would find it.
+    const place = plain.reduce((name, { id, value }) => name.replaceAll(value, handleFor(id)), concern.place);
+    yield { ...concern, place };
   }
 }

@@ -17,6 +17,8 @@ const ANY_ESCAPE = new RegExp([PERCENT, BACKSLASH, ENTITY, BASE64_WRAP].map(({ s
 const CONTROLS: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
 const PIECES_PER_JOIN = 4096;
 
+const utf8 = new TextDecoder();
+
 function fromHex(digits: string): string {
   return String.fromCharCode(Number.parseInt(digits, 16));
 }
@@ -66,6 +68,14 @@ export function decodeBackslashes(text: string): string {
 
 export function decodeEntities(text: string): string {
   return decodeAll(text, ENTITY);
+}
+
+export function base64Text(encoded: string): string | undefined {
+  try {
+    return utf8.decode(Uint8Array.fromBase64(encoded));
+  } catch {
+    return undefined;
+  }
 }
 
 /** Undoes one layer of percent, backslash and HTML escapes, and joins wrapped Base64 lines. */

@@ -1,12 +1,9 @@
-import { decodeForm, decodePercent } from './escapes.ts';
+import { base64Text, decodeForm, decodePercent } from './escapes.ts';
 import type { Findings } from './finding.ts';
 import type { Span } from './handle.ts';
 import { type Kind, kindOfName } from './names.ts';
 import { authorizationPair, cookiePairs, formPairs } from './pairs.ts';
 import { isOrdinary } from './randomness.ts';
-
-const BASE64 = /^[A-Za-z\d+/]{2,2000}={0,2}$/;
-const utf8 = new TextDecoder();
 
 function cookieKind(name: string, value: string): Kind | undefined {
   const kind = kindOfName(name);
@@ -38,10 +35,8 @@ export function findInAuthorization(found: Findings, text: string, span: Span): 
     label,
     doubtful: /^(?:\$\{|\{\{|<\w+>$)/.test(value),
   });
-  if (!offered || name !== 'basic' || !BASE64.test(value)) return;
-  const digits = value.replace(/=+$/, '');
-  if (digits.length % 4 === 1) return;
-  const [user = '', ...password] = utf8.decode(Uint8Array.fromBase64(digits)).split(':');
+  if (!offered || name !== 'basic') return;
+  const [user = '', ...password] = (base64Text(value) ?? '').split(':');
   found.offer({ start, end: start, value: password.join(':'), kind: 'password', label: 'Basic password' });
   found.offer({ start, end: start, value: user, kind: 'possible', label: 'Basic user' });
 }

@@ -1,3 +1,4 @@
+import { base64Text } from './escapes.ts';
 import { findElementText } from './find-markup.ts';
 import { type Field, findQuoted, findUnquoted } from './find-values.ts';
 import { endOfString, type Findings, indexOfPattern, matchAt } from './finding.ts';
@@ -10,8 +11,8 @@ const NAME_REST = /(?:[\w$.-]|\[\w{0,30}\]|\]|%5[BDbd]){0,64}/y;
 const ESCAPE_FOLLOWS =
   /\\|%(?:2[0257]|3[ADEade]|5[Cc])|&(?:quot|apos|gt|amp|#)|[:=] ?(?:\\["'ux]|&quot;|&#|%2[27])|:%20/y;
 const SEPARATOR = /(["'`]\]?)?(\s{0,40}(?:=>|:=|:(?!:)|=(?!=))[ \t]{0,40})(?:\s{1,200}(?=["'[]))?/y;
-const VALUE_WRAPPER =
-  /\{\s{0,200}["']?(?:value|new|current|first|raw|text)["']?\s{0,20}:\s{0,20}(?=["'])|(?:atob|String)\((?=["'])/y;
+const VALUE_WRAPPER = /\{\s{0,200}["']?(?:value|new|current|first|raw|text)["']?\s{0,20}:\s{0,20}(?=["'])/y;
+const ATOB_CALL = /((?:["']Bearer ["']\s?\+\s?)?(?:window\.)?atob\(["'])([A-Za-z\d+/]{2,8000}={0,2})["']/y;
 const LIST_ITEM = /[[,]\s{0,200}(?:(?=["'])|(\d{4,40}))/y;
 const VALUE_PROPERTY = /["']\s{0,200},\s{0,200}["']?value["']?\s{0,20}:\s{0,20}(?=["'])/y;
 const SECOND_ARGUMENT = /["']\s{0,20},\s{0,20}(?=["'])|["']\)\.(?:val\(|value\s?=\s?)(?=["'])/y;
@@ -52,6 +53,12 @@ function findList(found: Findings, text: string, open: number, field: Field): nu
 }
 
 function findAssigned(found: Findings, text: string, at: number, field: Field): number {
+  const [, call, encoded] = matchAt(ATOB_CALL, text, at) ?? [];
+  if (call && encoded) {
+    const span = { start: at + call.length, end: at + call.length + encoded.length };
+    found.offer({ ...span, value: base64Text(encoded) ?? encoded, kind: field.kind, label: `field ${field.name}` });
+    return span.end;
+  }
   const open = at + (matchAt(VALUE_WRAPPER, text, at)?.[0].length ?? 0);
   if (open < text.length && QUOTES.includes(text.charAt(open))) {
     return /[?&]/.test(field.before) && field.separator === '=' ? at : findQuoted(found, text, open, field);
@@ -65,7 +72,7 @@ function findAssigned(found: Findings, text: string, at: number, field: Field): 
 function findStated(found: Findings, text: string, at: number, { name, kind }: Field): number {
   const link = matchAt(STATEMENT, text, at)?.[0];
   const word = link && matchAt(STATED_WORD, text, at + link.length)?.[0];
-  if (!link || !word || kind === 'possible') return at;
+  if (!link || !word) return at;
   const open = at + link.length;
   const quoted = QUOTES.includes(word.charAt(0));
   const start = quoted ? open + 1 : open;
@@ -128,6 +135,6 @@ export function findField(found: Findings, text: string, stem: number): number {
   if (!argument) return findStated(found, text, end, field);
   // `["token", "user_name"]` is a list of names.
   const second = text.slice(end + argument.length + 1, endOfString(text, end + argument.length));
-  const isValue = looksRandom(second) || looksLikePassword(second);
+  const isValue = looksRandom(second) || looksLikePassword(second) || /^(?:Bearer|Basic) \S/.test(second);
   return isValue ? findQuoted(found, text, end + argument.length, { ...field, quoted: true }) : end;
 }

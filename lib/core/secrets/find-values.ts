@@ -99,8 +99,9 @@ function findParameter(found: Findings, text: string, start: number, field: Fiel
   const isLong = head.length >= 200;
   if (isLong && kind === 'possible' && !looksRandom(head)) return start + head.length;
   let end = isLong ? indexOfPattern(PARAMETER_END, text, start) : start + head.length;
-  const pathEnd = field.before === ';' ? text.slice(start, end).search(/[;?/]/) : -1;
-  if (pathEnd >= 0) end = start + pathEnd;
+  // A path parameter ends at the next one. A cookie in a shell command is followed by `;` or by cmd's `^`.
+  const stop = text.slice(start, end).search(field.before === ';' ? /[;?/]/ : /[;^]$/);
+  if (stop >= 0) end = start + stop;
   const value = decodeForm(decodeBackslashes(text.slice(start, end)));
   return found.offer({ start, end, value, kind, label: `field ${field.name}` }) || isLong ? end : start;
 }
@@ -136,8 +137,10 @@ export function findUnquoted(found: Findings, text: string, start: number, field
   const isLong = word.length === 200;
   const endsLine = !isLong && matchAt(ENDS_LINE, text, start + word.length) !== null;
   const standsAlone = /\s/.test(before) && (separator === '=' || (separator.endsWith(' ') && endsLine));
-  const isSpelledOut =
-    kind === 'password' && standsAlone && endsLine && /^[^({[$]\S*[^,;({[)]$/.test(word) && looksLikePassword(word);
+  const isSetting = separator === '=' && /^[^(){}[\],;$]+$/.test(word) && !KEYWORD.test(word);
+  const isPasswordLine =
+    kind === 'password' && endsLine && /^[^({[$]\S*[^,;({[)]$/.test(word) && looksLikePassword(word);
+  const isSpelledOut = standsAlone && (isSetting || isPasswordLine);
   if (!isSpelledOut && isCode(word, field)) return start;
   const raw = trimValue(isLong ? text.slice(start, indexOfPattern(SPACE, text, start)) : word, isSpelledOut);
   const isPlain = !looksRandom(raw) && !(looksLikePassword(raw) && kind !== 'code');

@@ -1,3 +1,4 @@
+import { toByteString } from '../body-text.ts';
 import { decodeLayer } from './escapes.ts';
 import { MIN_VALUE_LENGTH } from './randomness.ts';
 
@@ -8,25 +9,28 @@ export interface Form {
   sharesAfter: boolean;
 }
 
+const HEX_PAIRS = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 const encoder = new TextEncoder();
 
-function plain(text: string): Form {
+export function plain(text: string): Form {
   return { text, sharesBefore: false, sharesAfter: false };
 }
 
 /** The Base64 characters that depend on these bytes alone, when `offset` other bytes precede them in their group. */
-function base64Form(padded: Uint8Array, offset: number): Form {
-  const bytes = padded.slice(2 - offset);
-  const text = bytes.toBase64().slice(Math.ceil((offset * 8) / 6), Math.floor((bytes.length * 8) / 6));
-  return { text, sharesBefore: offset > 0, sharesAfter: bytes.length % 3 !== 0 };
+function base64Form(bytes: string, offset: number): Form {
+  const length = offset + bytes.length;
+  const text = btoa(bytes.padStart(length)).slice(Math.ceil((offset * 8) / 6), Math.floor((length * 8) / 6));
+  return { text, sharesBefore: offset > 0, sharesAfter: length % 3 !== 0 };
 }
 
 function encodedForms(spelling: string): Form[] {
-  const padded = encoder.encode(`  ${spelling}`);
-  return [plain(padded.slice(2).toHex()), base64Form(padded, 0), base64Form(padded, 1), base64Form(padded, 2)];
+  const bytes = /^[ -~]*$/.test(spelling) ? spelling : toByteString(encoder.encode(spelling));
+  let hex = '';
+  for (let at = 0; at < bytes.length; at++) hex += HEX_PAIRS[bytes.charCodeAt(at)] ?? '';
+  return [plain(hex), base64Form(bytes, 0), base64Form(bytes, 1), base64Form(bytes, 2)];
 }
 
-/** Escapes in the text are undone before a search, so escaped spellings are listed only inside Base64 and hex. */
+/** The value itself comes first. A text's escapes are undone for a search, so escaped spellings are only encoded. */
 export function formsOf(value: string): Form[] {
   if (/^[\w.-]*$/.test(value)) return [plain(value), ...encodedForms(value)];
   const decoded = decodeLayer(value);

@@ -109,7 +109,7 @@ export function learnExchange(registry: Registry, { source, request, response }:
   if (!isAgent) for (const reading of readings) learnPlaces(registry, reading, record);
   if (!response) return;
   const sent = isAgent ? valuesOf(readings) : undefined;
-  const authorOf = ({ value }: Finding): Author => (sent ? (sent.has(value) ? 'agent' : 'unknown') : 'target');
+  const authorOf = ({ value }: Finding): Author => (sent?.has(value) ? 'agent' : 'target');
   learnResponse(registry, response, authorOf, record);
 }
 

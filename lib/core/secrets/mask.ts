@@ -8,7 +8,7 @@ const MAX_UNKEPT_LENGTH = 64 * 1024;
 
 /** Where a text holds secrets, in order, with the longer first of two that start together. Spans may overlap. */
 export function locateSecrets(registry: Registry, text: string, found: Findings, author: Author): Match[] {
-  if (found.full) throw new TooManyMatches('The text holds too many secrets to check.');
+  if (found.full) throw new TooManyMatches();
   registry.keep(found.all, () => author);
   const positions: Match[] = [];
   const unkept = new Set<string>();

@@ -1,6 +1,6 @@
 import type { Kind } from './names.ts';
 
-/** Who chose a value. A lens cannot tell, and the target's answer to the agent may repeat the agent's words. */
+/** Who chose a value. A lens cannot tell, so what it meets first may be the agent's own words. */
 export type Author = 'tester' | 'target' | 'unknown' | 'agent';
 
 /** Nothing shorter is masked by value. */

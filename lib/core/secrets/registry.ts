@@ -17,6 +17,7 @@ export class Registry {
   readonly #byId = new Map<number, Secret>();
   readonly #byValue = new Map<string, Secret>();
   readonly #changed = new Set<Secret>();
+  readonly #names = new Map<string, string>();
   readonly #index = new ValueIndex();
   /** Indexed at the next search, so that start-up and imports do not pay for it. */
   #unindexed: Secret[] = [];
@@ -42,7 +43,7 @@ export class Registry {
     const secret: Secret = {
       id: this.#lastId + 1,
       value: detached(value),
-      label: detached(label.slice(0, MAX_LABEL_LENGTH)),
+      label: this.#shared(label.slice(0, MAX_LABEL_LENGTH)),
       masked: true,
       byValue: false,
       uses: [],
@@ -94,7 +95,7 @@ export class Registry {
     const { uses } = secret;
     if (uses.length >= MAX_USES || place.length > MAX_LABEL_LENGTH) return;
     if (uses.some((use) => use.origin === origin && use.place === place)) return;
-    secret.uses = uses.concat({ origin, place: detached(place) });
+    secret.uses = uses.concat({ origin: this.#shared(origin), place: this.#shared(place) });
     this.#changed.add(secret);
   }
 
@@ -111,6 +112,13 @@ export class Registry {
     const changes = Array.from(this.#changed, (secret) => ({ ...secret }));
     this.#changed.clear();
     return changes;
+  }
+
+  /** Thousands of rotating tokens have the same label, origin and place. */
+  #shared(name: string): string {
+    const kept = this.#names.get(name) ?? detached(name);
+    this.#names.set(kept, kept);
+    return kept;
   }
 
   #insert(secret: Secret): void {

@@ -1,4 +1,5 @@
-import type { Bytes, HttpRequest } from '../exchange.ts';
+import { isUtf8, toByteString } from '../body-text.ts';
+import type { HttpRequest } from '../exchange.ts';
 import { bodySlots } from './body-slots.ts';
 import { findInBody, findInHeader, findInText, findInUrl } from './find.ts';
 import type { Findings } from './finding.ts';
@@ -29,19 +30,7 @@ export interface RequestParts {
   isBinary: boolean;
 }
 
-const strictUtf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
-
-export function byteString(bytes: Uint8Array): string {
-  return atob(bytes.slice().toBase64());
-}
-
-function utf8Text(bytes: Bytes): string | undefined {
-  try {
-    return strictUtf8.decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
+const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
 function part(text: string, slots: Iterable<Slot>, place: string, syntax: Syntax, find: () => Findings): Part {
   const stretches: Stretch[] = [];
@@ -63,8 +52,8 @@ function plainPart(text: string, place: string): Part {
 }
 
 export function splitRequest({ method, url, headers, body }: HttpRequest): RequestParts {
-  const decoded = utf8Text(body.bytes);
-  const text = decoded ?? byteString(body.bytes);
+  const isBinary = !isUtf8(body.bytes);
+  const text = isBinary ? toByteString(body.bytes) : utf8.decode(body.bytes);
   return {
     method: plainPart(method, 'the method'),
     url: part(url, urlSlots(url), 'the URL', 'url', () => findInUrl(url)),
@@ -73,7 +62,7 @@ export function splitRequest({ method, url, headers, body }: HttpRequest): Reque
       part(header[1], headerSlots(header), `the ${header[0].toLowerCase()} header`, 'raw', () => findInHeader(header)),
     ]),
     body: part(text, bodySlots(headers, text), 'the body', 'raw', () => findInBody(headers, text)),
-    isBinary: decoded === undefined,
+    isBinary,
   };
 }
 

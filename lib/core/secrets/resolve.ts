@@ -1,8 +1,9 @@
+import { fromByteString, toByteString } from '../body-text.ts';
 import type { Bytes, Header, HttpRequest } from '../exchange.ts';
 import { carriedConcerns, type Concern, describe, judge, type Use } from './concerns.ts';
 import { handleFor, handlesIn, UNKEPT_ID } from './handle.ts';
 import { originOf } from './head-slots.ts';
-import { allParts, byteString, type Part, splitRequest, type Stretch, withStretches } from './request-parts.ts';
+import { allParts, type Part, splitRequest, type Stretch, withStretches } from './request-parts.ts';
 import { jsonEscape, SYNTAXES } from './slot.ts';
 import type { Vault } from './vault.ts';
 
@@ -34,7 +35,7 @@ function encodeFor({ syntax }: Stretch, lead: string, value: string): string {
 }
 
 function bodyBytes(text: string, isBinary: boolean): Bytes {
-  return isBinary ? Uint8Array.fromBase64(btoa(text)) : encoder.encode(text);
+  return isBinary ? fromByteString(text) : encoder.encode(text);
 }
 
 /**
@@ -73,7 +74,7 @@ export function resolveHandles(
 
   const url = resolve(parts.url);
   const headers = parts.headers.map(([name, value]): Header => [resolve(name, oneLine), resolve(value, oneLine)]);
-  const text = resolve(parts.body, (value) => (parts.isBinary ? byteString(encoder.encode(value)) : value));
+  const text = resolve(parts.body, (value) => (parts.isBinary ? toByteString(encoder.encode(value)) : value));
   const body = text === parts.body.text ? request.body : { ...request.body, bytes: bodyBytes(text, parts.isBinary) };
 
   const origin = originOf(request.url);

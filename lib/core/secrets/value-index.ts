@@ -1,7 +1,8 @@
 import { decodeLayer, MAX_LAYERS, moveToSource } from './escapes.ts';
-import { type Form, formsOf } from './forms.ts';
+import { type Form, formsOf, plain } from './forms.ts';
 import type { Span } from './handle.ts';
 import type { Secret } from './secret.ts';
+import { WindowTable } from './window-table.ts';
 
 type Indexed = Pick<Secret, 'id' | 'value' | 'masked'>;
 
@@ -9,24 +10,20 @@ export interface Match extends Span {
   id: number;
 }
 
-/** One form of a secret, filed under the hash of the window that ends `anchor` characters into it. */
-interface Entry {
-  secret: Indexed;
-  form: number;
-  anchor: number;
-  next: Entry | undefined;
-}
-
 /** The text was built to make the search slow, or holds more matches than any real one. */
-export class TooManyMatches extends Error {}
+export class TooManyMatches extends Error {
+  override message = 'The text holds too many secrets to check.';
+}
 
 // A 32-bit hash that shifts left at each character forgets whatever lies before its window.
 const LONG = { window: 16, shift: 2 };
 const SHORT = { window: 6, shift: 6 };
-const FILTER_BITS = 23;
+const MAX_FORMS = 64;
+const MAX_REMEMBERED_FORMS = 4096;
 const ANCHORS_TRIED = 32;
 const MAX_MATCHES = 500_000;
 const STEPS_PER_CHARACTER = 16;
+const STEPS_PER_ENTRY = 8;
 const SPARE_STEPS = 1_000_000;
 const BASE64_CHARACTER = /[\w+/-]/;
 
@@ -45,9 +42,9 @@ function roll(hash: number, shift: number, code: number): number {
   return ((hash << shift) + (GEAR[code & 0xff] ?? 0)) | 0;
 }
 
-/** Thirty bits, which V8 stores without allocating. */
 function keyOf(hash: number): number {
-  return Math.imul(hash, 0x9e3779b1) >>> 2;
+  const mixed = Math.imul(hash, 0x9e3779b1);
+  return mixed ^ (mixed >>> 19);
 }
 
 function keyAt(text: string, end: number): number {
@@ -76,31 +73,37 @@ function widened(text: string, start: number, form: Form): Span {
  * are. A part of a value never matches, so a guess cannot be grown one character at a time.
  */
 export class ValueIndex {
-  readonly #filter = new Int32Array(2 ** FILTER_BITS / 32);
-  readonly #entries = new Map<number, Entry>();
-  /** Forms are kept only for the secrets that have been met in a text. */
-  readonly #forms = new Map<Indexed, Form[]>();
+  readonly #secrets: Indexed[] = [];
+  /** From a window's hash to the secret and form that hold it, and to where in the form it ends. */
+  readonly #table = new WindowTable();
+  /** Forms take several times the room of their secret, so they are made again when a text needs them. */
+  readonly #recentForms = new Map<Indexed, Form[]>();
+  #hasShortForms = false;
 
   add(secret: Indexed): void {
-    formsOf(secret.value).forEach(({ text }, form) => {
+    const table = this.#table;
+    let formId = (this.#secrets.push(secret) - 1) * MAX_FORMS;
+    for (const { text } of formsOf(secret.value)) {
+      const isShort = text.length < LONG.window;
+      this.#hasShortForms ||= isShort;
       // Tokens often share a prefix or a suffix, so each is filed under a window that no other has taken.
-      const room = text.length - (text.length >= LONG.window ? LONG : SHORT).window;
-      const stride = Math.ceil((room + 1) / ANCHORS_TRIED);
+      const { window } = isShort ? SHORT : LONG;
+      const stride = Math.ceil((text.length - window + 1) / ANCHORS_TRIED);
       let anchor = text.length;
       let key = keyAt(text, anchor);
-      while (text.length - anchor + stride <= room && this.#mayHold(key) && this.#entries.has(key)) {
+      while (anchor - stride >= window && table.mayHold(key) && table.next(key) !== 0) {
         anchor -= stride;
         key = keyAt(text, anchor);
       }
-      this.#entries.set(key, { secret, form, anchor, next: this.#entries.get(key) });
-      const bit = key >>> (30 - FILTER_BITS);
-      this.#filter[bit >>> 5] = (this.#filter[bit >>> 5] ?? 0) | (1 << bit);
-    });
+      table.add(key, formId++, anchor);
+    }
   }
 
   find(text: string, layer = 0): Match[] {
-    if (this.#entries.size === 0 || text.length < SHORT.window) return [];
-    const matches = this.#scan(text);
+    if (this.#table.size === 0 || text.length < SHORT.window) return [];
+    const matches: Match[] = [];
+    this.#scan(text, LONG.shift, matches);
+    if (this.#hasShortForms) this.#scan(text, SHORT.shift, matches);
     const decoded = layer < MAX_LAYERS ? decodeLayer(text) : text;
     if (decoded === text) return matches;
     const inner = this.find(decoded, layer + 1);
@@ -108,41 +111,41 @@ export class ValueIndex {
     return matches.concat(inner);
   }
 
-  #mayHold(key: number): boolean {
-    const bit = key >>> (30 - FILTER_BITS);
-    return ((this.#filter[bit >>> 5] ?? 0) & (1 << bit)) !== 0;
-  }
-
-  #scan(text: string): Match[] {
-    const matches: Match[] = [];
+  #scan(text: string, shift: number, matches: Match[]): void {
+    const table = this.#table;
     let steps = text.length * STEPS_PER_CHARACTER + SPARE_STEPS;
-    let long = 0;
-    let short = 0;
+    let hash = 0;
     for (let at = 0; at < text.length; at++) {
-      const code = text.charCodeAt(at);
-      long = roll(long, LONG.shift, code);
-      short = roll(short, SHORT.shift, code);
-      if (this.#mayHold(keyOf(long))) steps -= this.#compare(keyOf(long), text, at + 1, matches);
-      if (this.#mayHold(keyOf(short))) steps -= this.#compare(keyOf(short), text, at + 1, matches);
-      if (steps < 0) throw new TooManyMatches('The text holds too many secrets to check.');
+      hash = roll(hash, shift, text.charCodeAt(at));
+      if (!table.mayHold(keyOf(hash))) continue;
+      steps -= this.#compare(keyOf(hash), text, at + 1, matches);
+      if (steps < 0 || matches.length > MAX_MATCHES) throw new TooManyMatches();
     }
-    return matches;
   }
 
-  /** Returns the work that it took. */
+  /** Returns the work that it took, in characters compared or their like. */
   #compare(key: number, text: string, at: number, matches: Match[]): number {
     let steps = 0;
-    for (let entry = this.#entries.get(key); entry; entry = entry.next) {
-      const { secret, anchor } = entry;
-      const forms = this.#forms.get(secret) ?? formsOf(secret.value);
-      this.#forms.set(secret, forms);
-      const form = forms[entry.form];
-      steps += 8;
-      if (!form || !secret.masked) continue;
+    for (let entry = this.#table.next(key); entry !== 0; entry = this.#table.next(key, entry)) {
+      const [formId, anchor] = this.#table.pair(entry);
+      const secret = this.#secrets[Math.floor(formId / MAX_FORMS)];
+      steps += STEPS_PER_ENTRY;
+      if (!secret?.masked) continue;
+      const index = formId % MAX_FORMS;
+      if (index > 0 && !this.#recentForms.has(secret)) steps += secret.value.length * STEPS_PER_ENTRY;
+      const form = index === 0 ? plain(secret.value) : this.#formsOf(secret)[index];
+      if (!form) continue;
       const length = commonLength(form.text, text, at - anchor);
       steps += length;
       if (length === form.text.length) matches.push({ ...widened(text, at - anchor, form), id: secret.id });
     }
-    return matches.length > MAX_MATCHES ? Infinity : steps;
+    return steps;
+  }
+
+  #formsOf(secret: Indexed): Form[] {
+    const forms = this.#recentForms.get(secret) ?? formsOf(secret.value);
+    if (this.#recentForms.size >= MAX_REMEMBERED_FORMS) this.#recentForms.clear();
+    this.#recentForms.set(secret, forms);
+    return forms;
   }
 }
