@@ -1,25 +1,11 @@
+import type { FieldName } from './fields.ts';
 import type { Pattern } from './pattern.ts';
 
 /** Text to find: a case-folded literal, or a regular expression. */
 export type Needle = { literal: string } | { pattern: Pattern };
 
-export type TextField =
-  | 'anywhere'
-  | 'host'
-  | 'path'
-  | 'url'
-  | 'method'
-  | 'status'
-  | 'type'
-  | 'source'
-  | 'identity'
-  | 'tag'
-  | 'header'
-  | 'body'
-  | 'req.header'
-  | 'req.body'
-  | 'res.header'
-  | 'res.body';
+/** A bare value has the field `anywhere`. */
+export type TextField = Exclude<FieldName, 'since'> | 'anywhere';
 
 export interface TextTerm {
   kind: 'text';

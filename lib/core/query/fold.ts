@@ -1,0 +1,9 @@
+const STILL_FOLDABLE = /\p{Changes_When_Casefolded}/gu;
+
+/**
+ * The form in which texts are compared without regard to case. It maps each character on its own (so a final sigma is
+ * like any other), and therefore a part of a text folds to a part of the folded text. Stored filters depend on it.
+ */
+export function foldCase(text: string): string {
+  return text.toLowerCase().replace(STILL_FOLDABLE, (letter) => letter.toUpperCase().toLowerCase());
+}

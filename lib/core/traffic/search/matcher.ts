@@ -1,0 +1,67 @@
+import type { Bytes } from '../../exchange.ts';
+import { foldCase } from '../../query/fold.ts';
+import { type Literals, satisfies, waive } from '../../query/literals.ts';
+import type { Pattern } from '../../query/pattern.ts';
+import type { Needle } from '../../query/query.ts';
+import { mayOverlapHandle } from '../../secrets/handle.ts';
+import { mayHold } from '../gram-filter.ts';
+import type { Pace } from './pace.ts';
+
+/** A promise only when a regular expression had to pause. */
+export type Verdict = boolean | Promise<boolean>;
+
+/**
+ * One needle, for one search. Raw text is only ever used to rule out what `matches` would reject in the masked text:
+ * masking replaces spans with handles, so a literal in the masked text is in the raw text too, or overlaps a handle.
+ */
+export class Matcher {
+  /** Equal for needles that match the same texts. */
+  readonly key: string;
+  readonly #literals: Literals;
+  readonly #rawLiterals: Literals;
+  readonly #pattern: Pattern | undefined;
+  readonly #pace: Pace;
+
+  constructor(needle: Needle, masked: boolean, pace: Pace) {
+    this.key = 'literal' in needle ? `=${needle.literal}` : `~${needle.pattern.source}`;
+    this.#literals = 'literal' in needle ? needle.literal : needle.pattern.literals;
+    this.#rawLiterals = masked ? waive(this.#literals, mayOverlapHandle) : this.#literals;
+    this.#pattern = 'pattern' in needle ? needle.pattern : undefined;
+    this.#pace = pace;
+  }
+
+  /** Whether a text in the filter could match as it is. */
+  mayMatchIn(filter: Bytes): boolean {
+    return satisfies(this.#literals, (literal) => mayHold(filter, literal));
+  }
+
+  /** Whether a text in the filter could match once it is masked. */
+  mayMatchMaskedIn(filter: Bytes): boolean {
+    return satisfies(this.#rawLiterals, (literal) => mayHold(filter, literal));
+  }
+
+  /** Whether some part of this raw text could match once it is masked. */
+  mayMatchMasked(raw: string): boolean {
+    return holds(raw, this.#rawLiterals);
+  }
+
+  /** A pattern's literals are demanded here too, so that the shortcuts above can never change an answer. */
+  matches(text: string | undefined): Verdict {
+    if (!text || !holds(text, this.#literals)) return false;
+    if (!this.#pattern) return true;
+    const scan = this.#pattern.scan(text);
+    return scan.advance() ? scan.end !== undefined : this.#finish(scan);
+  }
+
+  async #finish(scan: ReturnType<Pattern['scan']>): Promise<boolean> {
+    do {
+      if (this.#pace.due) await this.#pace.pause();
+    } while (!scan.advance());
+    return scan.end !== undefined;
+  }
+}
+
+function holds(text: string, literals: Literals): boolean {
+  let folded: string | undefined;
+  return satisfies(literals, (literal) => (folded ??= foldCase(text)).includes(literal));
+}
