@@ -5,9 +5,8 @@ import { getCookie } from 'hono/cookie';
 import { html } from 'hono/html';
 import { secureHeaders } from 'hono/secure-headers';
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { z } from 'zod';
+import { listen, stopListening } from '../http/listen.ts';
 import type { ShopApp, ShopEnv } from './context.ts';
 import { page } from './page.ts';
 import { routes } from './routes/index.ts';
@@ -44,18 +43,12 @@ export async function startShop({
   sessionKey = randomUUID(),
 }: ShopOptions = {}): Promise<Shop> {
   const requests: ShopRequest[] = [];
-  const listener = getRequestListener(createApp(fixed, new Sessions(sessionKey), requests).fetch);
-  const server = createServer((request, response) => void listener(request, response)).listen(port, '127.0.0.1');
-  await once(server, 'listening');
-  return {
-    origin: `http://127.0.0.1:${z.object({ port: z.number() }).parse(server.address()).port}`,
-    requests,
-    async close() {
-      const closed = once(server.close(), 'close');
-      server.closeAllConnections();
-      await closed;
-    },
-  };
+  const listener = getRequestListener(createApp(fixed, new Sessions(sessionKey), requests).fetch, {
+    overrideGlobalObjects: false,
+  });
+  const server = createServer((request, response) => void listener(request, response));
+  const { local } = await listen(server, '127.0.0.1', port);
+  return { origin: local.origin, requests, close: () => stopListening(server) };
 }
 
 function createApp(fixed: boolean, sessions: Sessions, requests: ShopRequest[]): ShopApp {

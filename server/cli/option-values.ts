@@ -1,0 +1,42 @@
+import { InvalidArgumentError } from '@commander-js/extra-typings';
+import { resolve } from 'node:path';
+import { z } from 'zod';
+
+type Parser<Value> = (text: string) => Value;
+
+function parser<Value>(schema: z.ZodType<Value, string>, advice: string): Parser<Value> {
+  return (text) => {
+    const parsed = schema.safeParse(text);
+    if (!parsed.success) throw new InvalidArgumentError(advice);
+    return parsed.data;
+  };
+}
+
+function portFrom(lowest: number): Parser<number> {
+  const schema = z.string().regex(/^\d+$/).transform(Number).pipe(z.number().min(lowest).max(65_535));
+  return parser(schema, `Give a port number from ${lowest} to 65535.`);
+}
+
+export const port = portFrom(0);
+export const fixedPort = portFrom(1);
+export const words = parser(z.string().trim().min(1), 'It is empty.');
+export const folder = (text: string): string => resolve(words(text));
+export const webUrl = parser(z.url({ protocol: /^https?$/ }), 'Give a URL that starts with http:// or https://.');
+export const rate = parser(
+  z.string().transform(Number).pipe(z.number().positive()),
+  'Give the requests a second as a number above 0.',
+);
+
+export function jsonObject(text: string): Record<string, unknown> {
+  try {
+    return z.record(z.string(), z.unknown()).parse(JSON.parse(text));
+  } catch (error) {
+    const cause = error instanceof SyntaxError ? `${error.message}. ` : '';
+    throw new InvalidArgumentError(`${cause}Give one JSON object, quoted for your shell, such as '{"id": 12}'.`);
+  }
+}
+
+/** For an option that may be given more than once. */
+export function repeated(parse: Parser<string>): (text: string, earlier?: string[]) => string[] {
+  return (text, earlier = []) => [...earlier, parse(text)];
+}

@@ -1,0 +1,29 @@
+import { mkdir } from 'node:fs/promises';
+import { startServer, type RunningServer } from '../server.ts';
+import { announceInstance, findInstance } from './instance.ts';
+
+export interface ServeOptions {
+  dataDir: string;
+  host: string;
+  port: number;
+  publicUrl?: string;
+}
+
+/** Starts the agent server where the other commands can find it, until `running` is disposed of. */
+export async function runServer(running: AsyncDisposableStack, options: ServeOptions): Promise<RunningServer> {
+  const { dataDir, host, port, publicUrl } = options;
+  const other = await findInstance(dataDir).catch(() => undefined);
+  if (other) {
+    throw new Error(
+      `Sidescope is already running on ${dataDir}, at ${other.url}. Stop it, or give another --data-dir.`,
+    );
+  }
+  await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch((error: Error) => {
+    throw new Error(`Cannot use ${dataDir} as the data folder (${error.message}). Give another --data-dir.`);
+  });
+
+  const server = await startServer({ dataDir, host, port, publicUrl, env: process.env });
+  running.defer(() => server.close());
+  running.use(announceInstance(dataDir, server));
+  return server;
+}

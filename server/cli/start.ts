@@ -1,0 +1,57 @@
+import type { Mode } from '../../lib/protocol/launch.ts';
+import { resumeShop } from '../demo/resume.ts';
+import { checkBrowserOptions, openBrowser } from '../launch/browser.ts';
+import { findExtension, launchExtension } from '../launch/extension.ts';
+import { findBrowser } from '../launch/find-browser.ts';
+import { runServer } from './run-server.ts';
+import { print, tell, watchForStop } from './terminal.ts';
+
+interface StartOptions {
+  dataDir: string;
+  port: number;
+  browser?: string;
+  headless?: boolean;
+  debugPort?: number;
+  demo?: boolean;
+  scope?: string[];
+  exclude?: string[];
+  open?: string[];
+  mode?: Mode;
+  rate?: number;
+  json?: boolean;
+}
+
+export async function start(options: StartOptions): Promise<void> {
+  const { dataDir, port, debugPort, headless = false, scope = [], exclude = [], open = [], mode, rate } = options;
+  const browserOptions = { executable: findBrowser(options.browser), dataDir, headless, debugPort };
+  await checkBrowserOptions(browserOptions);
+  const extension = await findExtension();
+
+  const stop = watchForStop();
+  await using running = new AsyncDisposableStack();
+  const { url, token } = await runServer(running, { dataDir, host: '127.0.0.1', port });
+  const shop = options.demo ? running.adopt(await resumeShop(dataDir), (opened) => opened.close()) : undefined;
+  const demo = shop ? [shop.origin] : [];
+  const browser = running.adopt(openBrowser(browserOptions), (opened) => opened.close());
+
+  const launched = launchExtension(browser.pipe, extension, {
+    serverUrl: url,
+    token,
+    include: [...scope, ...demo],
+    exclude,
+    open: [...open, ...demo],
+    mode,
+    rate,
+    headless,
+  });
+  await Promise.race([launched, stop.requested]);
+  if (stop.signal.aborted) return;
+
+  if (options.json) print(`${JSON.stringify({ mcpUrl: new URL('/mcp', url), token })}\n`);
+  tell(`Sidescope is running at ${url}, with its data in ${dataDir}.`);
+  if (shop) tell(`The practice shop is at ${shop.origin}. Sign in there, then right-click an order.`);
+  tell(headless ? 'Press Ctrl+C to stop.' : 'Close the browser or press Ctrl+C to stop.');
+
+  const crash = await Promise.race([browser.exited, stop.requested]);
+  if (crash) throw crash;
+}

@@ -1,0 +1,103 @@
+import { readFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { EXTENSION_ORIGIN } from '../../lib/protocol/extension.ts';
+import { LAUNCH_FUNCTION, type LaunchOptions } from '../../lib/protocol/launch.ts';
+import type { DevToolsPipe } from './devtools-pipe.ts';
+
+const START_TIMEOUT_MS = 30_000;
+const POLL_MS = 25;
+
+const manifest = z.object({ minimum_chrome_version: z.coerce.number() });
+
+interface Extension {
+  folder: string;
+  minimumChrome: number;
+}
+
+export async function findExtension(): Promise<Extension> {
+  const folder = resolve(process.env.SIDESCOPE_EXTENSION_DIR || join(import.meta.dirname, '../../.output/chrome-mv3'));
+  const text = await readFile(join(folder, 'manifest.json'), 'utf8').catch(() => {
+    throw new Error(`There is no built extension in ${folder}. Run "npm run build", or set SIDESCOPE_EXTENSION_DIR.`);
+  });
+  return { folder, minimumChrome: manifest.parse(JSON.parse(text)).minimum_chrome_version };
+}
+
+/** Loads the extension into a browser that has just opened, and resolves once it is paired and recording. */
+export async function launchExtension(pipe: DevToolsPipe, extension: Extension, options: LaunchOptions): Promise<void> {
+  await requireVersion(pipe, extension.minimumChrome);
+  const firstTab = await waitFor("The browser's first tab", () => findTarget(pipe, 'page', ''));
+  await forgetCachedWorker(pipe, firstTab);
+  await pipe.send('Extensions.loadUnpacked', { path: extension.folder }).catch((error: Error) => {
+    throw new Error(`The browser would not load the extension in ${extension.folder}: ${error.message}`);
+  });
+
+  const worker = await waitFor("The extension's worker", () => findTarget(pipe, 'service_worker', EXTENSION_ORIGIN));
+  await whileAttached(pipe, worker, async (sessionId) => {
+    const launch = `globalThis[${JSON.stringify(LAUNCH_FUNCTION)}]`;
+    // The target appears before its script has run.
+    await waitFor("The extension's worker", () => evaluate(pipe, sessionId, `typeof ${launch} === 'function'`));
+    await evaluate(pipe, sessionId, `${launch}(${JSON.stringify(options)})`);
+  });
+  if (options.open.length > 0) await closeIfBlank(pipe, firstTab);
+}
+
+async function requireVersion(pipe: DevToolsPipe, minimum: number): Promise<void> {
+  const { product } = await pipe.send('Browser.getVersion');
+  if (Number(/\/(\d+)/.exec(product)?.[1]) < minimum) {
+    throw new Error(`Sidescope needs Chrome or Chromium ${minimum} or later, and this is ${product}. Update it.`);
+  }
+}
+
+/** The browser would go on running the script that it cached, whatever has been built since. Stored data is untouched. */
+async function forgetCachedWorker(pipe: DevToolsPipe, tab: string): Promise<void> {
+  await whileAttached(pipe, tab, async (sessionId) => {
+    await pipe.send('ServiceWorker.enable', undefined, sessionId);
+    await pipe.send('ServiceWorker.unregister', { scopeURL: `${EXTENSION_ORIGIN}/` }, sessionId);
+  });
+}
+
+async function closeIfBlank(pipe: DevToolsPipe, tab: string): Promise<void> {
+  const { targetInfos } = await pipe.send('Target.getTargets');
+  if (targetInfos.some(({ targetId, url }) => targetId === tab && url === 'about:blank')) {
+    await pipe.send('Target.closeTarget', { targetId: tab });
+  }
+}
+
+async function findTarget(pipe: DevToolsPipe, type: string, urlPrefix: string): Promise<string | undefined> {
+  const { targetInfos } = await pipe.send('Target.getTargets');
+  return targetInfos.find((target) => target.type === type && target.url.startsWith(urlPrefix))?.targetId;
+}
+
+/** Staying attached would keep a worker alive, and so give it another lifetime than in the tester's own browser. */
+async function whileAttached(
+  pipe: DevToolsPipe,
+  targetId: string,
+  work: (sessionId: string) => Promise<void>,
+): Promise<void> {
+  const { sessionId } = await pipe.send('Target.attachToTarget', { targetId, flatten: true });
+  await work(sessionId);
+  await pipe.send('Target.detachFromTarget', { sessionId });
+}
+
+/** Rejects with the bare message of whatever the expression throws, since that is written for the tester. */
+async function evaluate(pipe: DevToolsPipe, sessionId: string, source: string): Promise<unknown> {
+  const expression = `(async () => ${source})().catch((error) => Promise.reject(String(error?.message ?? error)))`;
+  const { result, exceptionDetails } = await pipe.send(
+    'Runtime.evaluate',
+    { expression, awaitPromise: true, returnByValue: true },
+    sessionId,
+  );
+  if (exceptionDetails) throw new Error(String(exceptionDetails.exception?.value ?? exceptionDetails.text));
+  return result.value;
+}
+
+async function waitFor<Found>(what: string, look: () => Promise<Found | undefined>): Promise<Found> {
+  for (let waited = 0; waited < START_TIMEOUT_MS; waited += POLL_MS) {
+    const found = await look();
+    if (found) return found;
+    await sleep(POLL_MS);
+  }
+  throw new Error(`${what} did not start. Try again, or give another browser with --browser.`);
+}
