@@ -1,0 +1,31 @@
+import { parseArgs } from 'node:util';
+
+/** @typedef {{ browser?: boolean, build?: boolean }} Needs */
+
+/**
+ * What each npm script runs, and what it needs besides Node and the packages.
+ * @type {Record<string, { entry?: string, needs: (args: string[]) => Needs }>}
+ */
+export const commands = {
+  start: { entry: 'server/main.ts', needs: commandLineNeeds },
+  test: { entry: 'scripts/test.ts', needs: () => ({ browser: true, build: true }) },
+  build: { needs: () => ({ build: true }) },
+};
+
+/**
+ * Only `start` opens a browser. The command line itself judges the arguments later.
+ * @param {string[]} args
+ * @returns {Needs}
+ */
+function commandLineNeeds(args) {
+  const options = {
+    'data-dir': { type: 'string' },
+    help: { type: 'boolean', short: 'h' },
+    version: { type: 'boolean', short: 'V' },
+  };
+  const { values, tokens } = parseArgs({ args, options, strict: false, tokens: true });
+  const first = tokens.find((token) => token.name !== 'data-dir');
+  const command = first?.kind === 'positional' ? first.value : 'start';
+  if (command !== 'start' || values.help || values.version) return {};
+  return { browser: !values.browser, build: !process.env.SIDESCOPE_EXTENSION_DIR };
+}
