@@ -33,7 +33,7 @@ export function findInAuthorization(found: Findings, text: string, span: Span): 
     value,
     kind: 'token',
     label,
-    doubtful: /^(?:\$\{|\{\{|<\w+>$)/.test(value),
+    doubtful: /^(?:\$\{|\{\{|<\w+>$|\W+$)/.test(value),
   });
   if (!offered || name !== 'basic') return;
   const [user = '', ...password] = (base64Text(value) ?? '').split(':');

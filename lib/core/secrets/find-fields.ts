@@ -18,6 +18,7 @@ const VALUE_PROPERTY = /["']\s{0,200},\s{0,200}["']?value["']?\s{0,20}:\s{0,20}(
 const SECOND_ARGUMENT = /["']\s{0,20},\s{0,20}(?=["'])|["']\)\.(?:val\(|value\s?=\s?)(?=["'])/y;
 const PART_HEAD = /"?\r?\n(?:[\w-]{1,40}:[^\r\n]{0,200}\r?\n){0,4}\r?\n/y;
 const PART_END = /\r?\n--/g;
+const LINE_END = /[\r\n]/g;
 const STATEMENT = /(?: (?:for|of) \S{1,80}(?: \S{1,40})?)? (?:is|was)(?: now)?:? | /y;
 const STATED_WORD = /\S{1,2000}/y;
 
@@ -100,9 +101,10 @@ function findStated(found: Findings, text: string, at: number, { name, kind }: F
 }
 
 function findPart(found: Findings, text: string, start: number, { name, kind }: Field): number {
-  const end = indexOfPattern(PART_END, text, start - 2);
+  const isCertain = kind === 'password' || kind === 'token';
+  const end = isCertain ? indexOfPattern(PART_END, text, start - 2) : indexOfPattern(LINE_END, text, start);
   if (end > start) found.offer({ start, end, value: text.slice(start, end), kind, label: `field ${name}` });
-  return kind === 'password' || kind === 'token' ? end : start;
+  return isCertain ? end : start;
 }
 
 function kindOfField(name: string): Kind | undefined {

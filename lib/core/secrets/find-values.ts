@@ -22,10 +22,11 @@ const PARAMETER = /(?:[^\s&"'`<>#\\]|\\\/|\\u00(?:2[bfBF]|3[dD])|\\x(?:2[bfBF]|3
 const PARAMETER_END = /[\s&"'`<>#]|\\(?!\/|u00(?:2[bfBF]|3[dD]))/g;
 const SPACE = /\s|\\[nr]/g;
 const BARE_WORD = /[^\s"'`]{1,200}/y;
+const MINIFIED_WORD = /[^\s"'`,;}]{1,199}[^\s"'`]?/y;
 const NUMBER = /-?\d{1,40}(?=[\s,;)\]}]|$)/y;
 const ENDS_LINE = /[ \t]{0,20}(?:[\r\n"']|\\[rn]|$)/y;
 const EXPRESSION =
-  /^(?:[!({[<\\]|\$[({]|[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_$][\w$]*)*[([]|[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_$][\w$]*)+(?:$|[^\w$@-]))/;
+  /^(?:[!({[<\\]|\$[({]|[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_$#][\w$]*)*[([]|[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_$#][\w$]*)+(?:$|[^\w$@-]))/;
 const IDENTIFIER_IN_CODE = /^([\w$]+)(?:[,;)}\]?:]|\|\||&&|[=!]=|[=+](?=[\w$(!]|$))/;
 const KEYWORD =
   /^(?:true|false|null|undefined|none|nil|void|new|await|async|function|typeof|this|string|number|boolean|int|id|any|required|optional)[!,;)}\]]*$/i;
@@ -112,7 +113,10 @@ function isCode(word: string, field: Field): boolean {
   const identifier = IDENTIFIER_IN_CODE.exec(word)?.[1];
   if (identifier === undefined) return false;
   const inConnectionString = /^(?:Password|Pwd|PWD)$/.test(field.name) && field.before === ';';
-  return !inConnectionString && (identifier.length < 6 || !(/\d/.test(identifier) || looksRandom(identifier)));
+  return (
+    !inConnectionString &&
+    (identifier.length < 6 || !((/\d$/.test(identifier) && !identifier.includes('$')) || looksRandom(identifier)))
+  );
 }
 
 /** Reads a value with no quotes, which in a script is an expression and anywhere else may be a credential. */
@@ -120,7 +124,8 @@ export function findUnquoted(found: Findings, text: string, start: number, field
   const { name, kind, before, quoted, separator } = field;
   const label = `field ${name}`;
   const isPathParameter = before === ';' && /sess|^sid$/i.test(name) && !/[a-z][A-Z]/.test(name);
-  if (separator === '=' && (/[?&#"'`]/.test(before) || isPathParameter) && !quoted) {
+  const isMember = /^(?:[\w$]{1,2}|this)\./.test(name);
+  if (separator === '=' && (/[?&#"'`]/.test(before) || isPathParameter) && !quoted && !isMember) {
     return findParameter(found, text, start, field);
   }
   const number = matchAt(NUMBER, text, start)?.[0];
@@ -132,7 +137,7 @@ export function findUnquoted(found: Findings, text: string, start: number, field
   }
   const lineEnd = findHeaderLine(found, text, start, field);
   if (lineEnd !== undefined) return lineEnd;
-  const word = matchAt(BARE_WORD, text, start)?.[0];
+  const word = matchAt(separator === ':' ? MINIFIED_WORD : BARE_WORD, text, start)?.[0];
   if (word === undefined) return start;
   const isLong = word.length === 200;
   const endsLine = !isLong && matchAt(ENDS_LINE, text, start + word.length) !== null;
@@ -146,7 +151,8 @@ export function findUnquoted(found: Findings, text: string, start: number, field
   const isPlain = !looksRandom(raw) && !(looksLikePassword(raw) && kind !== 'code');
   const isHeader = /^x-/i.test(name) && endsLine;
   const isStated = standsAlone && (kind === 'password' || separator === '=' || before === '\n');
-  if (isPlain && !isStated && !isHeader && before !== ';') return isLong ? start + raw.length : start;
+  if (isPlain && !isStated && !isHeader && !(before === ';' && separator === '='))
+    return isLong ? start + raw.length : start;
   const value = separator === '=' ? decodePercent(raw) : raw;
   return found.offer({ start, end: start + raw.length, value, kind, label }) || isLong ? start + raw.length : start;
 }

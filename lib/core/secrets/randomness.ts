@@ -9,8 +9,9 @@ export const MIN_VALUE_LENGTH = 6;
 const JUDGED_LENGTH = 200;
 const ORDINARY =
   /^(?:-?\d{1,5}(?:[.x]\d{1,4}){0,2}|(?:[A-Z]?[a-z]{1,11}|[A-Z]{1,8})(?:[-_/ ,](?:[A-Z]?[a-z]{1,9}|[A-Z]{1,8}))?)$/;
-const WORD = /^(?:\d{1,13}|(?:[a-z]{1,15}|[A-Z]{1,12}|[a-z]{0,15}(?:[A-Z][a-z]{2,14}|Id|To|By|In|Of)+)\d{0,4})$/;
-const UNPRONOUNCEABLE = /[b-df-hj-np-tv-xz]{6}/i;
+const CAMEL_WORD = '[A-Z][a-z]{2,14}|Id|To|By|In|Of|Or|Is|On|At|JSON|URL|URI|API|RPC|HTTP|HTML|XML';
+const WORD = new RegExp(`^(?:\\d{1,13}|(?:[a-z]{1,15}|[A-Z]{1,12}|[a-z]{0,15}(?:${CAMEL_WORD})+)\\d{0,4})$`);
+const UNPRONOUNCEABLE = /[b-df-hj-np-tv-xz]{6}|^[B-DF-HJ-NP-TV-XZ]{6}/;
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
 
 /** Words that fill every site's traffic. Blanking one would ruin the text, and its gaps would spell the password. */

@@ -86,7 +86,12 @@ const PIECES = [
     ' ',
   ),
   ...Array.from('=:"\'`&?#;,@[]{}<>\\%+ \n\ud800'),
-  ...[': ', '":"', '="', '\r\n\r\n', '-----BEGIN PRIVATE KEY-----', TOKEN],
+  ': ',
+  '":"',
+  '="',
+  '\r\n\r\n',
+  '-----BEGIN PRIVATE KEY-----',
+  TOKEN,
 ];
 const soup = fc.array(fc.constantFrom(...PIECES), { maxLength: 30, size: 'max' }).map((pieces) => pieces.join(''));
 

@@ -175,6 +175,15 @@ describe('floods', () => {
     expect(new Vault([]).lens.text('"token":"a",'.repeat(100_001))).toMatch(/^\[withheld/);
   });
 
+  test.each(['token=', 'eyJ', '<input a="', 'curl -u ', '; name="key"\n\n', '-----BEGIN PRIVATE KEY-----', '%25'])(
+    'a secret is still masked after a long run of %j',
+    (unit) => {
+      const vault = new Vault([]);
+      vault.add(TOKEN);
+      expect(vault.lens.text(`${unit.repeat(50_000)} ${TOKEN}`).slice(-40)).toMatch(/\{\{secret:\d+\}\}$/);
+    },
+  );
+
   test('many secrets that share their start and end are told apart', () => {
     const vault = new Vault([]);
     const value = (index: number) => `${TOKEN}${index}${TOKEN}`;
