@@ -1,0 +1,27 @@
+import type { VNode } from 'preact';
+import { attempt } from '../../lib/client/toast.ts';
+import { state, worker } from '../../lib/client/worker.ts';
+import { Banner } from '../common/banner.tsx';
+
+/** Silent when connected, and when unpaired, which the pairing card speaks for. */
+export function LinkBanner(): VNode | null {
+  const { link } = state;
+  switch (link.status) {
+    case 'connecting':
+      return <Banner tone="quiet">Connecting to the agent server at {link.serverUrl}…</Banner>;
+    case 'offline':
+      return (
+        <Banner tone="warn" action={<button onClick={() => attempt(worker.reconnect())}>Retry now</button>}>
+          <b>Offline.</b> {link.reason} Your messages are kept and sent when it is back.
+        </Banner>
+      );
+    case 'rejected':
+      return (
+        <Banner tone="bad">
+          <b>Pair again.</b> {link.reason}
+        </Banner>
+      );
+    default:
+      return null;
+  }
+}

@@ -1,0 +1,73 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { FormFields } from '../../lib/client/rules-form.ts';
+import { announce } from '../../lib/client/toast.ts';
+import { worker } from '../../lib/client/worker.ts';
+import type { ModelStatus } from '../../lib/protocol/model.ts';
+import { Select } from '../common/controls.tsx';
+import { Field, Form } from '../common/form.tsx';
+
+export function ModelCard({ model }: { model: ModelStatus }): VNode {
+  const { current, providers, editable } = model;
+  const [chosen, setChosen] = useState(current?.provider);
+  const provider = providers.find(({ id }) => id === chosen) ?? providers[0];
+  if (!editable || provider === undefined) {
+    return (
+      <section class="card stack">
+        <h2>Model</h2>
+        <p>
+          The agent server’s environment sets the model{current && ` to ${current.provider}:${current.name}`}. To change
+          it or its key, edit <code>SIDESCOPE_MODEL</code> or the provider’s key variable there, and restart the server.
+        </p>
+      </section>
+    );
+  }
+  const saved = current?.provider === provider.id ? current : undefined;
+  const save = async (field: FormFields): Promise<void> => {
+    const [name, url, key] = [field('name').trim(), field('url').trim(), field('key').trim()];
+    await worker.saveModel({ provider: provider.id, name, url: url || undefined, key: key || undefined });
+    announce(`The agent now uses ${name}.`);
+  };
+  return (
+    <section class="card">
+      <Form label="Set up the model" resets onSubmit={save}>
+        <h2>{current === null ? 'Choose a model' : 'Model'}</h2>
+        <p class="hint">
+          The agent server keeps these, and the key is never stored in the browser. Slash commands work without a model.
+        </p>
+        <Field label="Provider">
+          <Select
+            label="Provider"
+            value={provider.id}
+            options={providers.map(({ id, label }) => [id, label])}
+            onChange={setChosen}
+          />
+        </Field>
+        <div key={provider.id} class="stack">
+          <Field label="Model name">
+            <input name="name" defaultValue={saved?.name} placeholder={provider.exampleModel} required />
+          </Field>
+          <Field label={provider.needsKey ? 'API key' : 'API key (optional)'}>
+            <input
+              type="password"
+              name="key"
+              placeholder={saved?.hasKey ? 'Leave empty to keep the saved key' : undefined}
+              required={provider.needsKey && !saved?.hasKey}
+            />
+          </Field>
+          <Field label={provider.needsUrl ? 'Base URL' : 'Base URL (optional)'}>
+            <input
+              type="url"
+              name="url"
+              defaultValue={saved?.url ?? provider.defaultUrl}
+              required={provider.needsUrl}
+            />
+          </Field>
+        </div>
+        <div class="row end">
+          <button class="primary">Save model</button>
+        </div>
+      </Form>
+    </section>
+  );
+}

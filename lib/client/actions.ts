@@ -1,0 +1,37 @@
+import type { AuditFilter } from '../core/audit.ts';
+import type { Exchange } from '../core/exchange.ts';
+import { showTab } from './navigation.ts';
+import { readAttachment } from './read-attachment.ts';
+import { forgetEngagement } from './remembered.ts';
+import { attempt } from './toast.ts';
+import { saveFile } from './windows.ts';
+import { worker } from './worker.ts';
+
+export function sendToSidescope(id: Exchange['id']): void {
+  attempt(worker.attach([{ kind: 'exchange', id }]).then(() => showTab('Chat')));
+}
+
+export function attachFiles(files: Iterable<File>): void {
+  attempt(Promise.all([...files].map(readAttachment)).then((attachments) => worker.attach(attachments)));
+}
+
+export function controlTask(tool: 'pause_task' | 'resume_task' | 'cancel_task', id: string): void {
+  attempt(
+    worker.runTool(tool, { task_id: id }).then(({ outcome, text }) => {
+      if (outcome !== 'done') throw new Error(text);
+    }),
+  );
+}
+
+export function includeRule(text: string): void {
+  attempt(worker.addRules([{ effect: 'include', text }]));
+}
+
+export async function deleteEngagement(id: string): Promise<void> {
+  await worker.deleteEngagement(id);
+  forgetEngagement(id);
+}
+
+export function exportActivity(filter: AuditFilter, format: 'jsonl' | 'csv'): void {
+  attempt(worker.exportAudit(filter, format).then((file) => saveFile(`activity.${format}`, file)));
+}

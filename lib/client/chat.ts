@@ -1,0 +1,95 @@
+import { batch, effect, signal, untracked } from '@preact/signals';
+import type { ChatItem } from '../core/chat.ts';
+import { errorMessage } from '../core/errors.ts';
+import type { ToolResult } from '../core/worker-api.ts';
+import { recall, remember } from './remembered.ts';
+import { isCommand, parseCommand } from './slash-command.ts';
+import { attempt } from './toast.ts';
+import { applyUpdate, type LocalItem } from './transcript.ts';
+import { connection, engagementId, state, worker } from './worker.ts';
+
+export const sessionId = signal('');
+/** Undefined until the worker has sent the open session. */
+export const chatItems = signal<readonly ChatItem[]>();
+export const localItems = signal<readonly LocalItem[]>([]);
+export const draft = signal('');
+
+export function setDraft(text: string): void {
+  draft.value = text;
+  remember(`draft/${sessionId.value}`, text);
+}
+
+export function openSession(id: string): void {
+  if (id === sessionId.value) return;
+  remember('session', id);
+  batch(() => {
+    sessionId.value = id;
+    chatItems.value = undefined;
+    draft.value = recall(`draft/${id}`) ?? '';
+  });
+}
+
+/** The same blank session is offered until it is used, so that a draft left in it can be found again. */
+export function openNewSession(): void {
+  const blank = recall('blank');
+  const id =
+    blank === undefined || state.sessions.some((session) => session.id === blank) ? crypto.randomUUID() : blank;
+  remember('blank', id);
+  localItems.value = localItems.value.filter((local) => local.sessionId !== id);
+  openSession(id);
+}
+
+export async function deleteSession(id: string): Promise<void> {
+  await worker.deleteSession(id);
+  remember(`draft/${id}`, '');
+  if (id === sessionId.value) openNewSession();
+}
+
+/** Keeps the panel on its engagement's session, through switches and restarts of the worker. */
+export function followSessions(): void {
+  connection.onChat = (update) => {
+    if (update.sessionId === sessionId.value) chatItems.value = applyUpdate(chatItems.value ?? [], update);
+  };
+  effect(() => {
+    if (engagementId.value === '') return;
+    const last = recall('session');
+    untracked(() => (last === undefined ? openNewSession() : openSession(last)));
+  });
+  effect(() => {
+    if (connection.generation.value > 0 && sessionId.value !== '') attempt(worker.watchSession(sessionId.value));
+  });
+}
+
+/** Sends the draft, or runs it if it is a slash command. A refusal rejects, and leaves the text where it was. */
+export async function submitDraft(): Promise<void> {
+  const text = draft.value;
+  const session = sessionId.value;
+  if (isCommand(text)) {
+    const { name, args } = parseCommand(text);
+    setDraft('');
+    void runCommand(name, args).then(({ outcome }) => {
+      if (outcome !== 'done' && session === sessionId.value && draft.value === '') setDraft(text);
+    });
+    return;
+  }
+  await worker.sendMessage(session, text.trim());
+  if (recall('blank') === session) remember('blank', '');
+  if (session !== sessionId.value) remember(`draft/${session}`, '');
+  // The tester may have typed on while the message was being stored.
+  else if (draft.value.startsWith(text)) setDraft(draft.value.slice(text.length));
+}
+
+async function runCommand(tool: string, args: Record<string, unknown>): Promise<ToolResult> {
+  const started: LocalItem = {
+    sessionId: sessionId.value,
+    position: chatItems.value?.length ?? 0,
+    item: { id: crypto.randomUUID(), kind: 'tool', tool, args: JSON.stringify(args), status: 'running' },
+  };
+  localItems.value = [...localItems.value, started];
+  const result = await worker
+    .runTool(tool, args)
+    .catch((error: unknown): ToolResult => ({ outcome: 'unknown', text: errorMessage(error) }));
+  const ended = { ...started, item: { ...started.item, status: result.outcome, result: result.text } };
+  localItems.value = localItems.value.map((local) => (local === started ? ended : local));
+  return result;
+}

@@ -1,0 +1,51 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { errorMessage } from '../core/errors.ts';
+import { connection } from './worker.ts';
+
+export interface Loaded<T> {
+  value?: T;
+  error?: string;
+}
+
+/**
+ * Loads again when an input changes or the worker restarts, keeping the last value meanwhile. One load runs at a
+ * time, so a flood of changes costs one more load. Give the component a `key` where an old value would mislead.
+ */
+export function useLoad<T>(load: () => Promise<T>, inputs: readonly unknown[]): Loaded<T> {
+  const [loaded, setLoaded] = useState<Loaded<T>>({});
+  const queue = useRef<{ next?: () => Promise<T>; running: boolean }>({ running: false }).current;
+
+  async function drain(): Promise<void> {
+    queue.running = true;
+    while (queue.next !== undefined) {
+      const { next } = queue;
+      queue.next = undefined;
+      try {
+        setLoaded({ value: await next() });
+      } catch (error) {
+        setLoaded(({ value }) => ({ value, error: errorMessage(error) }));
+      }
+    }
+    queue.running = false;
+  }
+
+  useEffect(() => {
+    queue.next = load;
+    if (!queue.running) void drain();
+    return () => (queue.next = undefined);
+  }, [...inputs, connection.generation.value]);
+
+  return loaded;
+}
+
+const SETTLE_MS = 200;
+
+/** The value once it has stopped changing, for searches that run as the tester types. */
+export function useSettled<T>(value: T): T {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return settled;
+}

@@ -1,0 +1,55 @@
+import { catalog, isToolName } from '../catalog/index.ts';
+import type { Actor } from '../core/approval.ts';
+import type { AuditEntry } from '../core/audit.ts';
+import type { ChatSession } from '../core/chat.ts';
+import type { ScopeRule } from '../core/engagement.ts';
+import type { TaskState } from '../core/task.ts';
+import type { Mode } from '../protocol/launch.ts';
+import { OUTSIDE_SESSION } from '../protocol/mcp.ts';
+import { formatCount } from './format.ts';
+
+export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'quiet';
+export type Status = AuditEntry['outcome'] | TaskState;
+
+export const STATUSES: Record<Status, { word: string; tone: Tone }> = {
+  asking: { word: 'Waiting for approval', tone: 'warn' },
+  running: { word: 'Running', tone: 'busy' },
+  paused: { word: 'Paused', tone: 'warn' },
+  done: { word: 'Done', tone: 'good' },
+  failed: { word: 'Failed', tone: 'bad' },
+  denied: { word: 'Denied', tone: 'bad' },
+  expired: { word: 'Expired', tone: 'quiet' },
+  cancelled: { word: 'Cancelled', tone: 'quiet' },
+  unknown: { word: 'Outcome unknown', tone: 'warn' },
+};
+
+export const UNTITLED = 'New session';
+
+export const ACTORS: Record<Actor, string> = { agent: 'Agent', mcp: 'MCP client', tester: 'Tester' };
+
+export const MODES: Record<Mode, { name: string; meaning: string }> = {
+  manual: { name: 'Manual', meaning: 'Each tool asks or acts as set here. By default, anything that sends asks.' },
+  smart: {
+    name: 'Smart',
+    meaning: 'Repeats a single harmless GET, HEAD or OPTIONS from your own browsing unasked. Other sending asks.',
+  },
+  autonomous: { name: 'Autonomous', meaning: 'Sends without asking, within the scope and the rules of engagement.' },
+};
+
+/** The server's own tools are not in the catalog, and go by their names. */
+export function toolTitle(name: string): string {
+  return isToolName(name) ? catalog[name].title : name;
+}
+
+export function sessionTitle(sessions: readonly ChatSession[], id: string): string {
+  if (id === OUTSIDE_SESSION) return 'Outside MCP clients';
+  return sessions.find((session) => session.id === id)?.title || UNTITLED;
+}
+
+export function scopeSummary(scope: readonly ScopeRule[]): string {
+  const [first, ...more] = scope.filter(({ effect }) => effect === 'include');
+  if (first === undefined) return 'Nothing in scope';
+  const excluded = scope.length - more.length - 1;
+  const included = more.length > 0 ? `${first.text} +${more.length}` : first.text;
+  return excluded > 0 ? `${included}, ${formatCount(excluded, 'exclusion')}` : included;
+}
