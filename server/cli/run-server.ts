@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { startServer, type RunningServer } from '../server.ts';
-import { announceInstance, findInstance } from './instance.ts';
+import { announceInstance } from './instance.ts';
 
 export interface ServeOptions {
   dataDir: string;
@@ -12,12 +12,6 @@ export interface ServeOptions {
 /** Starts the agent server where the other commands can find it, until `running` is disposed of. */
 export async function runServer(running: AsyncDisposableStack, options: ServeOptions): Promise<RunningServer> {
   const { dataDir, host, port, publicUrl } = options;
-  const other = await findInstance(dataDir).catch(() => undefined);
-  if (other) {
-    throw new Error(
-      `Sidescope is already running on ${dataDir}, at ${other.url}. Stop it, or give another --data-dir.`,
-    );
-  }
   await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch((error: Error) => {
     throw new Error(`Cannot use ${dataDir} as the data folder (${error.message}). Give another --data-dir.`);
   });

@@ -55,7 +55,7 @@ describe('serve', () => {
     const server = await served({ dataDir });
     expect((await clientOf(server).request('POST', '/api/v1/pair', { code: server.pairingCode })).status).toBe(200);
     expect(statSync(join(dataDir, 'instance.json')).mode & 0o777).toBe(0o600);
-    expect((await runCommand(['serve', '--port', '0', '--data-dir', dataDir]).ended).stderr).toMatch(/already running/);
+    expect((await runCommand(['serve', '--port', '0', '--data-dir', dataDir]).ended).stderr).toMatch(/already using/);
     expect((await server.kill()).status).toBe(0);
     expect(existsSync(join(dataDir, 'instance.json'))).toBe(false);
   });
@@ -103,7 +103,7 @@ describe('call', () => {
     await server.kill(signal);
     const { status, stdout, stderr } = await command.ended;
     expect(status).toBe(1);
-    expect(stdout + stderr).toMatch(/may have run|unknown|not known/);
+    expect(stdout + stderr).toMatch(/may have run/);
   });
 });
 
