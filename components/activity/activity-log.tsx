@@ -2,7 +2,7 @@ import { Download, History } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { exportActivity } from '../../lib/client/actions.ts';
-import { formatTimeWithZone } from '../../lib/client/format.ts';
+import { formatTimeWithZone, splitUrl } from '../../lib/client/format.ts';
 import { openExchange } from '../../lib/client/navigation.ts';
 import { prettyJson } from '../../lib/client/pretty-json.ts';
 import { useSettled } from '../../lib/client/use-load.ts';
@@ -83,20 +83,20 @@ function NoActivity({ filtered }: { filtered: boolean }): VNode {
 }
 
 function EntryRow({ entry }: { entry: AuditEntry }): VNode {
+  const [method, url] = entry.kind === 'request' ? entry.detail.split(' ', 2) : [];
+  const request = url === undefined ? undefined : splitUrl(url);
   return (
     <>
       <div class="row">
         <span class="grow clip mono">
-          {entry.kind !== 'request' && <b>{entry.tool} </b>}
-          {entry.detail.slice(0, DETAIL_CHARS)}
+          <b>{request ? method : entry.tool}</b> {(request?.path ?? entry.detail).slice(0, DETAIL_CHARS)}
         </span>
         <StatusWord status={entry.outcome} />
       </div>
       <div class="row hint">
-        <span class="grow clip">{formatTimeWithZone(entry.at)}</span>
-        <span>
-          {entry.kind} · {ACTORS[entry.actor]}
-        </span>
+        <span>{formatTimeWithZone(entry.at)}</span>
+        <span class="grow clip">{request?.host ?? KINDS[entry.kind]}</span>
+        <span>{ACTORS[entry.actor]}</span>
       </div>
     </>
   );

@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import { attempt } from '../../lib/client/toast.ts';
-import { state, worker } from '../../lib/client/worker.ts';
+import { useSteadyLink } from '../../lib/client/use-agent.ts';
+import { worker } from '../../lib/client/worker.ts';
 import { Banner } from '../common/banner.tsx';
 
 /** Silent when connected, and when unpaired, which the pairing card speaks for. */
 export function LinkBanner(): VNode | null {
-  const { link } = state;
+  const link = useSteadyLink();
   switch (link.status) {
     case 'connecting':
       return <Banner tone="quiet">Connecting to the agent server at {link.serverUrl}…</Banner>;

@@ -6,7 +6,7 @@ import { Abridged, drawExact, Exact, LongText } from '../common/text.tsx';
 import { Citation } from '../traffic/citation.tsx';
 import { HeaderList } from '../traffic/message-view.tsx';
 
-const CONTEXT_CHARS = 40;
+const CONTEXT_CHARS = 24;
 
 export function RequestPreviewView({ request }: { request: RequestPreview }): VNode {
   const { method, url, headers, body, identity, originalId, changes } = request;

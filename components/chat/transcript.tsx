@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { chatItems, localItems, sessionId } from '../../lib/client/chat.ts';
 import { formatCount } from '../../lib/client/format.ts';
 import { interleave } from '../../lib/client/transcript.ts';
+import { useKnownModel } from '../../lib/client/use-agent.ts';
 import { state } from '../../lib/client/worker.ts';
 import type { ChatItem } from '../../lib/core/chat.ts';
 import { ModelCard } from '../agent/model-card.tsx';
@@ -25,7 +26,7 @@ function LoadedTranscript({ items }: { items: readonly ChatItem[] }): VNode {
   );
   const [folded, setFolded] = useState(Math.max(0, entries.length - PAGE_ITEMS));
   const running = state.sessions.some((session) => session.id === sessionId.value && session.running);
-  const setUp = setUpCard(items.at(-1));
+  const setUp = useSetUpCard(items.at(-1));
 
   const scroller = useRef<HTMLDivElement>(null);
   const following = useRef(true);
@@ -81,10 +82,11 @@ function LoadedTranscript({ items }: { items: readonly ChatItem[] }): VNode {
   );
 }
 
-function setUpCard(last: ChatItem | undefined): VNode | undefined {
-  const { link, model } = state;
+function useSetUpCard(last: ChatItem | undefined): VNode | undefined {
+  const { link } = state;
+  const model = useKnownModel();
   if (link.status === 'unpaired' || link.status === 'rejected') return <PairingCard />;
-  if (model === null || link.status !== 'connected') return undefined;
+  if (model === null) return undefined;
   const needed = model.current === null || (last?.kind === 'error' && last.needsModelSetup);
   return needed ? <ModelCard model={model} /> : undefined;
 }

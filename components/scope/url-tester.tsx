@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { includeRule } from '../../lib/client/actions.ts';
 import { useLoad } from '../../lib/client/use-load.ts';
 import { state, worker } from '../../lib/client/worker.ts';
@@ -14,8 +14,13 @@ export function UrlTester(): VNode {
   );
   const verdict = url === '' ? undefined : value;
   const suggestion = verdict?.url === url ? verdict.suggestion : undefined;
+  const section = useRef<HTMLElement>(null);
+  useEffect(() => {
+    // In the popup the verdict would otherwise appear below the fold.
+    if (section.current?.matches(':focus-within')) section.current.scrollIntoView({ block: 'nearest' });
+  }, [verdict]);
   return (
-    <section class="stack" aria-label="URL tester">
+    <section ref={section} class="stack" aria-label="URL tester">
       <h3>Test a URL</h3>
       <input
         aria-label="URL to test"

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { state } from '../../lib/client/worker.ts';
+import { useKnownModel, useSteadyLink } from '../../lib/client/use-agent.ts';
 import { LinkBanner } from '../agent/link-banner.tsx';
 import { ModelCard } from '../agent/model-card.tsx';
 import { PairingCard } from '../agent/pairing-card.tsx';
@@ -7,7 +7,8 @@ import { Banner } from '../common/banner.tsx';
 import { Disclosure } from '../common/disclosure.tsx';
 
 export function AgentSettings(): VNode {
-  const { link, model } = state;
+  const link = useSteadyLink();
+  const model = useKnownModel();
   const paired = link.status !== 'unpaired' && link.status !== 'rejected';
   return (
     <>

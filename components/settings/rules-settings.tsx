@@ -17,7 +17,7 @@ export function RulesSettings(): VNode {
       <section class="card stack">
         <h2>Pace</h2>
         <div class="fields">
-          <Field label="Requests a second" hint="To each host, evenly spaced.">
+          <Field label="Requests a second" hint="Over all hosts, evenly spaced.">
             <input
               type="number"
               name="requestsPerSecond"

@@ -41,10 +41,10 @@ export function useLoad<T>(load: () => Promise<T>, inputs: readonly unknown[]): 
 const SETTLE_MS = 200;
 
 /** The value once it has stopped changing, for searches that run as the tester types. */
-export function useSettled<T>(value: T): T {
+export function useSettled<T>(value: T, ms = SETTLE_MS): T {
   const [settled, setSettled] = useState(value);
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), SETTLE_MS);
+    const timer = setTimeout(() => setSettled(value), ms);
     return () => clearTimeout(timer);
   }, [value]);
   return settled;

@@ -36,9 +36,9 @@ test('a difference is widened to whole words', () => {
   });
 });
 
-test('a difference and pages of text lose nothing, and split no character', () => {
+test('a difference and pages of text lose nothing, and split no character', async () => {
   const text = fc.string({ unit: fc.constantFrom('a', 'b', ' ', '😀', '😁') });
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, fc.nat(12), (before, after, cut) => {
       const { prefix, removed, added, suffix } = difference(before, after);
       const pages = [sliceWhole(before, 0, cut), sliceWhole(before, cut)];
@@ -49,12 +49,12 @@ test('a difference and pages of text lose nothing, and split no character', () =
   );
 });
 
-test('pretty JSON keeps big numbers, repeated keys, their order and escapes', () => {
+test('pretty JSON keeps big numbers, repeated keys, their order and escapes', async () => {
   expect(prettyJson('{"2":9007199254740993,"1":1.0, "1":"\\u003c,"}')).toBe(
     '{\n  "2": 9007199254740993,\n  "1": 1.0,\n  "1": "\\u003c,"\n}',
   );
   expect(prettyJson('{"cut": ')).toBeUndefined();
-  fc.assert(
+  await fc.assert(
     fc.property(fc.jsonValue(), (value) => prettyJson(JSON.stringify([value])) === JSON.stringify([value], null, 2)),
     SEEDED,
   );

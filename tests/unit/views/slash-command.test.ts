@@ -78,11 +78,11 @@ test('every parameter in the catalog has a type that a command can spell', () =>
   expect(['string', 'integer', 'number', 'boolean']).toEqual(expect.arrayContaining([...types]));
 });
 
-test('any text survives quoting', () => {
+test('any text survives quoting', async () => {
   const text = fc.string({
     unit: fc.oneof(fc.constantFrom(...'"\'\\ \n{[=n'.split('')), fc.string({ unit: 'binary', maxLength: 1 })),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (input, key) => {
       const quote = (value) => `"${value.replace(/["\\]/g, '\\$&')}"`;
       expect(parseCommand(`/compute_hash hmac_key=${quote(key)} ${quote(input)}`).args).toEqual({
@@ -94,7 +94,7 @@ test('any text survives quoting', () => {
   );
 });
 
-test('any command gives valid arguments or a message, and never a crash', () => {
+test('any command gives valid arguments or a message, and never a crash', async () => {
   const pieces = [
     ...'"\'\\{}[]=,#  \n'.split(''),
     'id=',
@@ -108,7 +108,7 @@ test('any command gives valid arguments or a message, and never a crash', () => 
     '😀',
   ];
   const rest = fc.string({ unit: fc.constantFrom(...pieces), maxLength: 14 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...listedTools), rest, (tool, text) => {
       let args;
       try {
