@@ -7,8 +7,8 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['tests/unit/**/*.test.{ts,tsx}', 'tests/server/**/*.test.ts'],
-          // The extension uses Uint8Array's Base64 and hex methods, which Node 24 keeps behind a flag.
-          execArgv: ['--js-base-64'],
+          // The extension uses Uint8Array's Base64 and hex methods, which Node 24 lacks.
+          setupFiles: ['tests/support/byte-methods.ts'],
           testTimeout: 20_000,
         },
       },

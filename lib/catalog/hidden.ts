@@ -7,7 +7,7 @@ export const hiddenTools = {
     description: "The server's first call in a run: scope, mode and open tasks.",
     tier: 'allow',
     bucket: 'inline',
-    needs: ['scope', 'engagement', 'traffic', 'tasks'],
+    needs: ['scope', 'engagement', 'tasks'],
     input: z.strictObject({}),
   },
 } as const satisfies ToolGroup;

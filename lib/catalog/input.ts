@@ -1,19 +1,21 @@
 import { z } from 'zod';
 import type { ToolSpec } from './tool.ts';
 
-export type JsonSchema = z.core.JSONSchema.ObjectSchema;
+const scalar = z.object({
+  type: z.enum(['string', 'integer', 'number', 'boolean']),
+  enum: z.array(z.string()).optional(),
+  description: z.string().optional(),
+});
+const list = z.object({ type: z.literal('array'), items: scalar, description: z.string().optional() });
+const flatSchema = z.object({
+  type: z.literal('object'),
+  properties: z.record(z.string(), z.union([scalar, list])),
+  required: z.array(z.string()).optional(),
+});
 
 /** Flat and typed, with nothing that a provider rejects or that only costs tokens. `parseInput` enforces the rest. */
-export function inputSchema(tool: ToolSpec): JsonSchema {
-  const { properties = {}, required } = z.toJSONSchema(tool.input, {
-    io: 'input',
-    override: ({ jsonSchema }) => {
-      for (const bound of ['minimum', 'maximum', 'minLength', 'maxLength', 'minItems', 'maxItems']) {
-        Reflect.deleteProperty(jsonSchema, bound);
-      }
-    },
-  });
-  return { type: 'object', properties, ...(required && { required }) };
+export function inputSchema(tool: ToolSpec): z.infer<typeof flatSchema> {
+  return flatSchema.parse(z.toJSONSchema(tool.input, { io: 'input' }));
 }
 
 /** `null` for an optional argument means absent. */

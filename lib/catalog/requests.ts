@@ -9,17 +9,17 @@ const requestEdits = {
   set_headers: headerLines.optional(),
   remove_headers: z.array(z.string()).max(200).optional(),
   body: z.string().optional(),
-  find: z.string().min(1).optional().describe('Text in the URL or body to swap for `replace`'),
+  find: z.string().min(1).optional().describe('Text in the path, query or body to swap for `replace`'),
   replace: z.string().optional(),
 };
 
 export const requestTools = {
   send_request: {
     title: 'Send request',
-    description: 'Sends a new in-scope request, with only the headers and cookies given.',
+    description: 'Sends a new in-scope request, with no cookies unless given.',
     tier: 'gated',
     bucket: 'windowed',
-    needs: ['traffic', 'egress'],
+    needs: ['egress'],
     input: z.strictObject({
       method: z.string(),
       url: z.string(),
@@ -33,7 +33,7 @@ export const requestTools = {
     description: 'Resends a recorded request with its real credentials. Give only what should change.',
     tier: 'gated',
     bucket: 'windowed',
-    needs: ['traffic', 'egress'],
+    needs: ['egress'],
     input: z.strictObject({
       id: exchangeId,
       url: z.string().optional().describe('New URL or path'),
@@ -46,7 +46,7 @@ export const requestTools = {
     description: 'Resends every match of a search_traffic query with the same edits, as a background task.',
     tier: 'gated',
     bucket: 'background',
-    needs: ['traffic', 'egress', 'job'],
+    needs: ['egress', 'job'],
     input: z.strictObject({
       query: z.string(),
       ...requestEdits,

@@ -36,7 +36,7 @@ export const scopeTools = {
     description: 'Removes a scope rule. The tester must approve.',
     tier: 'locked',
     bucket: 'instant',
-    needs: ['scopeEditor'],
+    needs: ['scope', 'scopeEditor'],
     input: ruleChange,
   },
 } as const satisfies ToolGroup;

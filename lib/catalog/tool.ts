@@ -1,16 +1,18 @@
 import type { z } from 'zod';
+import type { Tier } from '../core/policy.ts';
 
-export type Tier = 'allow' | 'gated' | 'locked';
 export type Bucket = 'instant' | 'inline' | 'windowed' | 'background';
 
 /** What a handler may touch. It receives these and nothing else. */
-export type Need = 'scope' | 'scopeEditor' | 'engagement' | 'traffic' | 'egress' | 'tasks' | 'job';
+export type Need = 'scope' | 'scopeEditor' | 'engagement' | 'traffic' | 'secrets' | 'egress' | 'tasks' | 'job';
 
 export interface ToolSpec {
   title: string;
   description: string;
   tier: Tier;
   bucket: Bucket;
+  /** An `allow` tool only reads, unless this is set. */
+  changes?: true;
   needs: readonly Need[];
   input: z.ZodObject;
 }

@@ -8,7 +8,7 @@ export const utilityTools = {
     description: 'Applies codec steps to text, in order.',
     tier: 'allow',
     bucket: 'instant',
-    needs: [],
+    needs: ['secrets'],
     input: z.strictObject({ input: z.string(), steps: z.array(z.enum(CODEC_STEPS)).min(1).max(20) }),
   },
   compute_hash: {

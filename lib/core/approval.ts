@@ -58,3 +58,20 @@ export interface Grant {
   host: string;
   remaining: number;
 }
+
+export interface Caller {
+  actor: Actor;
+  sessionId: string;
+  callId: string;
+}
+
+/** What one call has been allowed to send. Egress counts against it. */
+export interface Permit {
+  /** How it was allowed, in words for the audit log. */
+  approval: string;
+  requestsLeft: number;
+  /** Set by a grant. Otherwise a redirect may lead to any host in scope. */
+  onlyHost?: string;
+  /** The concerns that the tester saw and accepted. A request that raises another is not sent. */
+  accepted: readonly string[];
+}

@@ -29,3 +29,16 @@ export interface AuditFilter {
   from?: number;
   until?: number;
 }
+
+export function matchesAudit(entry: AuditEntry, { text, kind, actor, outcome, from, until }: AuditFilter): boolean {
+  const wanted = text?.trim().toLowerCase();
+  return (
+    (kind ?? entry.kind) === entry.kind &&
+    (actor ?? entry.actor) === entry.actor &&
+    (outcome ?? entry.outcome) === entry.outcome &&
+    entry.at >= (from ?? -Infinity) &&
+    entry.at <= (until ?? Infinity) &&
+    (!wanted ||
+      [entry.tool, entry.detail, entry.approval, entry.result].some((field) => field?.toLowerCase().includes(wanted)))
+  );
+}

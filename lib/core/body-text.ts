@@ -37,3 +37,21 @@ export function bodyText(message: Message): string | undefined {
   const mayHoldNul = decoder.encoding.startsWith('utf-16') || type === 'multipart/form-data';
   return !mayHoldNul && bytes.subarray(0, SNIFFED_BYTES).includes(0) ? undefined : decoder.decode(bytes);
 }
+
+export function isUtf8(bytes: Bytes): boolean {
+  try {
+    new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** One character for each byte, so that any bytes can be edited as text and turned back unchanged. */
+export function toByteString(bytes: Bytes): string {
+  return atob(bytes.toBase64());
+}
+
+export function fromByteString(text: string): Bytes {
+  return Uint8Array.fromBase64(btoa(text));
+}

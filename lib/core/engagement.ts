@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { mode } from '../protocol/launch.ts';
+import { parseOrExplain } from './errors.ts';
 
 /** Every kind of rule has a text form, and that is all that is stored. */
 export const scopeRule = z.object({ effect: z.enum(['include', 'exclude']), text: z.string() });
@@ -51,7 +52,7 @@ export const DEFAULT_RULES: RulesOfEngagement = {
 };
 
 export function newEngagement(name: string, authorisation: string): Engagement {
-  return engagement.parse({
+  return parseOrExplain(engagement, {
     id: crypto.randomUUID(),
     name,
     authorisation,

@@ -103,3 +103,13 @@ export function headerValue(headers: readonly Header[], name: string): string | 
 export function mediaType(headers: readonly Header[]): string {
   return (headerValue(headers, 'content-type')?.split(';', 1)[0] ?? '').trim().toLowerCase();
 }
+
+export function joinBytes(chunks: readonly Bytes[]): Bytes {
+  const joined = new Uint8Array(chunks.reduce((size, { length }) => size + length, 0));
+  let offset = 0;
+  for (const chunk of chunks) {
+    joined.set(chunk, offset);
+    offset += chunk.length;
+  }
+  return joined;
+}

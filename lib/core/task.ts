@@ -1,3 +1,5 @@
+import type { Caller, Permit } from './approval.ts';
+
 export type TaskState = 'running' | 'paused' | 'done' | 'failed' | 'cancelled';
 
 export interface TaskInfo {
@@ -19,5 +21,28 @@ export interface TaskInfo {
 export interface TaskResult {
   index: number;
   text: string;
+  /** What results are counted by, such as a status. */
+  group: string;
   exchangeId?: number;
+}
+
+/** A step is stored before it starts. With no `result`, it was cut off and nobody knows how far it got. */
+export interface TaskStep {
+  taskId: string;
+  index: number;
+  result?: Omit<TaskResult, 'index'>;
+}
+
+export interface TaskRecord extends TaskInfo {
+  caller: Caller;
+  args: Record<string, unknown>;
+  exchangeIds: readonly number[];
+  hosts: readonly string[];
+  permit: Permit;
+  /** How many requests it sends between pauses. */
+  stretch: number;
+  /** False for a slow call that outlasted its window: it has no steps to carry on from. */
+  resumable: boolean;
+  /** Its agent is still to be told that it has stopped. */
+  untold: boolean;
 }

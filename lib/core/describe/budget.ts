@@ -1,0 +1,73 @@
+export const RESULT_TOKENS = 2000;
+
+/** Stretches that tokenizers tend to keep whole: a syllable or two, three digits, paired punctuation, one character. */
+const PIECE = / ?[A-Z]?(?:[a-z]?[aeiouy]{1,2}[a-z]){1,2}s?|\d{1,3}|\s{1,8}|[!-/:-@[-`{-~]{1,2}|[a-z]{1,2}|[^]/uy;
+
+function cost(piece: string): number {
+  const code = piece.codePointAt(0) ?? 0;
+  if (code > 0xff_ff) return 3;
+  return code > 0x7_ff ? 2 : 1;
+}
+
+function walk(text: string, tokens: number): { end: number; spent: number } {
+  let [end, spent] = [0, 0];
+  PIECE.lastIndex = 0;
+  for (let piece = PIECE.exec(text); piece && spent + cost(piece[0]) <= tokens; piece = PIECE.exec(text)) {
+    spent += cost(piece[0]);
+    end = PIECE.lastIndex;
+  }
+  return { end, spent };
+}
+
+/** A cautious estimate that needs no vocabulary. It stops counting at `most`. */
+export function countTokens(text: string, most = Infinity): number {
+  const { end, spent } = walk(text, most);
+  return end < text.length ? most : spent;
+}
+
+/** Moves a cut back, so that it splits neither a character nor a secret's handle. */
+export function boundary(text: string, index: number): number {
+  if (index >= text.length) return text.length;
+  const from = Math.max(0, index - 24);
+  for (const handle of text.slice(from, index + 24).matchAll(/\{\{secret:\d+\}\}/g)) {
+    const start = from + handle.index;
+    if (start < index && index < start + handle[0].length) return start;
+  }
+  return /[\uDC00-\uDFFF]/.test(text.charAt(index)) ? Math.max(0, index - 1) : index;
+}
+
+/** The longest start of `text` that fits. */
+export function fit(text: string, tokens: number): string {
+  return text.slice(0, boundary(text, walk(text, tokens).end));
+}
+
+export function shorten(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const end = boundary(text, length);
+  return `${text.slice(0, end)}…(+${text.length - end} chars)`;
+}
+
+/** As many lines as fit, and always the first. */
+export function fitLines(lines: Iterable<string>, tokens: number): string[] {
+  const kept: string[] = [];
+  let left = tokens;
+  for (const line of lines) {
+    left -= countTokens(line) + 1;
+    if (left < 0 && kept.length > 0) break;
+    kept.push(line);
+  }
+  return kept;
+}
+
+/** Splits a budget so that small parts are whole, and large ones share the rest evenly. */
+export function share(needs: readonly number[], tokens: number): number[] {
+  const shares = needs.map(() => 0);
+  const smallestFirst = [...needs.entries()].toSorted(([, a], [, b]) => a - b);
+  let left = tokens;
+  for (const [position, [index, need]] of smallestFirst.entries()) {
+    const given = Math.min(need, Math.floor(left / (needs.length - position)));
+    shares[index] = given;
+    left -= given;
+  }
+  return shares;
+}

@@ -1,0 +1,66 @@
+import { sha256 } from '@noble/hashes/sha2.js';
+import { type Exchange, type Header, headerValue, mediaType, type Message } from './exchange.ts';
+import type { Lens } from './lens.ts';
+
+export interface MaskedMessage {
+  headers: readonly Header[];
+  mediaType: string;
+  size: number;
+  incomplete?: string;
+  /** `undefined` for a binary body. Masked on demand, since most bodies are never read. */
+  text(): string | undefined;
+  sha256(): string;
+}
+
+/** An exchange as tools see it. No real credential can be reached from it. */
+export interface MaskedExchange extends Omit<Exchange, 'request' | 'response'> {
+  request: MaskedMessage & { method: string; url: string };
+  response?: MaskedMessage & { status: number; statusText: string };
+}
+
+/** A secret read through the target a few bytes at a time would never be recognised, so slices are not shown. */
+function isSlice({ headers }: Message): boolean {
+  const range = headerValue(headers, 'content-range');
+  if (range === undefined) return mediaType(headers) === 'multipart/byteranges';
+  if (!/^bytes\W+\d/i.test(range)) return false;
+  const [, last, total] = /^bytes 0-(\d+)\/(\d+)$/i.exec(range) ?? [];
+  return Number(last) + 1 !== Number(total);
+}
+
+export function withoutSlices(lens: Lens): Lens {
+  return {
+    get revision(): number {
+      return lens.revision;
+    },
+    url: (url) => lens.url(url),
+    headers: (headers) => lens.headers(headers),
+    body: (message) => (isSlice(message) ? '' : lens.body(message)),
+    text: (text) => lens.text(text),
+  };
+}
+
+function maskMessage(message: Message, lens: Lens): MaskedMessage {
+  let masked: { text: string | undefined } | undefined;
+  return {
+    headers: lens.headers(message.headers),
+    mediaType: lens.text(mediaType(message.headers)),
+    size: message.body.bytes.length,
+    incomplete: isSlice(message)
+      ? 'a byte range is withheld, because secrets cannot be masked in a slice; ask for the whole body'
+      : message.body.incomplete,
+    text: () => (masked ??= { text: lens.body(message) }).text,
+    sha256: () => sha256(message.body.bytes).toHex(),
+  };
+}
+
+export function maskExchange({ request, response, ...rest }: Exchange, lens: Lens): MaskedExchange {
+  return {
+    ...rest,
+    request: { ...maskMessage(request, lens), method: request.method, url: lens.url(request.url) },
+    response: response && {
+      ...maskMessage(response, lens),
+      status: response.status,
+      statusText: lens.text(response.statusText),
+    },
+  };
+}

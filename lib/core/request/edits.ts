@@ -1,0 +1,70 @@
+import { textBody } from '../body-text.ts';
+import { EMPTY_BODY, type Header, type HttpRequest } from '../exchange.ts';
+import type { Lens } from '../lens.ts';
+import type { RequestEdits } from './order.ts';
+import { swapInBody, swapVisible } from './swap.ts';
+
+/** Recorded headers that describe one connection or one body, and that the browser writes afresh. */
+const FRAMING = new Set([
+  'connection',
+  'content-length',
+  'host',
+  'keep-alive',
+  'proxy-connection',
+  'transfer-encoding',
+]);
+
+/** The request that a new one is edited from. */
+export function blankRequest(userAgent: string): HttpRequest {
+  const headers: Header[] = [
+    ['User-Agent', userAgent],
+    ['Accept', '*/*'],
+  ];
+  return { method: 'GET', url: '', headers, body: EMPTY_BODY };
+}
+
+/** HTTP/2 splits cookies over several lines and adds pseudo-headers; neither can be sent as recorded. */
+export function portableHeaders(headers: readonly Header[]): Header[] {
+  const cookies = headers.filter(([name]) => name.toLowerCase() === 'cookie');
+  return headers.flatMap((header): Header[] => {
+    if (header[0].startsWith(':')) return [];
+    if (header === cookies[0]) return [[header[0], cookies.map(([, value]) => value).join('; ')]];
+    return cookies.includes(header) ? [] : [header];
+  });
+}
+
+export function withoutFraming(request: HttpRequest): HttpRequest {
+  return { ...request, headers: portableHeaders(request.headers).filter(([name]) => !FRAMING.has(name.toLowerCase())) };
+}
+
+function editHeaders(headers: readonly Header[], { setHeaders = [], removeHeaders = [] }: RequestEdits): Header[] {
+  const dropped = new Set(
+    [...removeHeaders, ...setHeaders.map(([name]) => name)].map((name) => name.trim().toLowerCase()),
+  );
+  return [...headers.filter(([name]) => !dropped.has(name.toLowerCase())), ...portableHeaders(setHeaders)];
+}
+
+/** Joined as text, because a URL parser would quietly tidy the very things that a test is about. */
+function editUrl(original: string, url: string | undefined): string {
+  if (url === undefined) return original;
+  return url.startsWith('/') && original !== '' ? new URL(original).origin + url : url;
+}
+
+export function applyEdits(original: HttpRequest, edits: RequestEdits, lens: Lens): HttpRequest {
+  const request: HttpRequest = {
+    method: edits.method ?? original.method,
+    url: editUrl(original.url, edits.url),
+    headers: editHeaders(withoutFraming(original).headers, edits),
+    body: edits.body === undefined ? original.body : textBody(edits.body),
+  };
+  if (!edits.swap) return request;
+
+  // The origin is left alone: swapping "1" for "2" means an id, never the address 127.0.0.1.
+  const [, origin = '', rest = ''] = /^([^/]*\/\/[^/?#]*)?(.*)$/s.exec(request.url) ?? [];
+  const path = swapVisible(rest, lens.url(request.url).replace(/^[^/]*\/\/[^/?#]*/, ''), edits.swap);
+  const body = swapInBody(request, lens, edits.swap);
+  if (path === undefined && body === undefined) {
+    throw new Error('The text to find is in neither the path, the query nor the body. Check it with get_exchange.');
+  }
+  return { ...request, url: origin + (path ?? rest), body: body ?? request.body };
+}

@@ -1,0 +1,54 @@
+/** Settles as `work` does, or rejects with the signal's reason as soon as it aborts. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
+/** Gives the value of `work`, or `undefined` if that takes longer than `ms`. */
+export async function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  const late = Promise.withResolvers<undefined>();
+  const timer = setTimeout(() => late.resolve(undefined), ms);
+  try {
+    return await Promise.race([work, late.promise]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export async function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+  const never = new Promise<never>(() => {});
+  await within(ms, signal ? unlessAborted(never, signal) : never);
+}
+
+/** Runs jobs one after another, in the order given. */
+export class Serial {
+  #tail: Promise<unknown> = Promise.resolve();
+
+  run<T>(job: () => Promise<T>): Promise<T> {
+    const result = this.#tail.then(job);
+    this.#tail = result.catch(() => {});
+    return result;
+  }
+}
+
+/** Gathers the items that arrive while one batch is being flushed into the next. */
+export function batched<Item>(flush: (items: Item[]) => Promise<void>): (item: Item) => Promise<void> {
+  const serial = new Serial();
+  let open: { items: Item[]; flushed: Promise<void> } | undefined;
+  return (item) => {
+    if (!open) {
+      const items: Item[] = [];
+      const flushed = serial.run(() => {
+        open = undefined;
+        return flush(items);
+      });
+      open = { items, flushed };
+    }
+    open.items.push(item);
+    return open.flushed;
+  };
+}

@@ -1,0 +1,110 @@
+import { type AuditEntry, type AuditFilter, matchesAudit } from '../core/audit.ts';
+import { errorMessage, NotNow } from '../core/errors.ts';
+import type { Page, Range } from '../core/worker-api.ts';
+import { type EngagementDb, keysBetween, type Write } from '../platform/storage/engagement-db.ts';
+import type { State } from './state.ts';
+
+const SCAN_ROWS = 2000;
+
+const isOpen = ({ outcome }: AuditEntry): boolean => outcome === 'asking' || outcome === 'running';
+
+/** Also the record that makes calls run at most once. Entries are numbered from 1 and never removed. */
+export class AuditLog {
+  readonly #db: EngagementDb;
+  readonly #state: State;
+  readonly #open = new Set<number>();
+  #lastId: number;
+  /** The last filter's matches among the entries that can no longer change. */
+  #settled = { filter: '', upTo: 0, ids: [] as number[] };
+
+  private constructor(db: EngagementDb, state: State, lastId: number) {
+    this.#db = db;
+    this.#state = state;
+    this.#lastId = lastId;
+  }
+
+  /** Closes the entries that the last worker left open. */
+  static async open(db: EngagementDb, state: State): Promise<AuditLog> {
+    const log = new AuditLog(db, state, await db.lastAuditId());
+    const leftovers = await db.read.getAll('unfinished');
+    await Promise.allSettled(
+      leftovers.map(async ({ auditId }) => log.#closeLeftover(await db.read.get('audit', auditId))),
+    );
+    return log;
+  }
+
+  /** What cannot be logged must not happen, so a failure here denies it. */
+  async add(fields: Omit<AuditEntry, 'id' | 'at'>): Promise<AuditEntry> {
+    const entry = { ...fields, id: ++this.#lastId, at: Date.now() };
+    const { kind, callId, id } = entry;
+    return this.#put(entry, kind === 'call' && callId ? [{ store: 'calls', put: { callId, auditId: id } }] : []);
+  }
+
+  update(entry: AuditEntry, changes: Partial<AuditEntry>): Promise<AuditEntry> {
+    return this.#put({ ...entry, ...changes }, []);
+  }
+
+  async findCall(callId: string): Promise<AuditEntry | undefined> {
+    const call = await this.#db.read.get('calls', callId);
+    return call && this.#db.read.get('audit', call.auditId);
+  }
+
+  async search(filter: AuditFilter, { offset, limit }: Range): Promise<Page<AuditEntry>> {
+    const filtered = Object.values(filter).some((value) => value !== undefined && value !== '');
+    const ids = filtered ? await this.#matchingIds(filter) : undefined;
+    const total = ids?.length ?? this.#lastId;
+    const places = Array.from(
+      { length: Math.max(0, Math.min(limit, total - offset)) },
+      (_, row) => total - offset - row,
+    );
+    const rows = await Promise.all(places.map((place) => this.#db.read.get('audit', ids?.[place - 1] ?? place)));
+    return { total, rows: rows.filter((row) => row !== undefined) };
+  }
+
+  /** Oldest first. */
+  async *scan(filter: AuditFilter, after = 0): AsyncGenerator<AuditEntry> {
+    for (let first = after + 1; first <= this.#lastId; first += SCAN_ROWS) {
+      const entries = await this.#db.read.getAll('audit', keysBetween(first, first + SCAN_ROWS - 1));
+      yield* entries.filter((entry) => matchesAudit(entry, filter));
+    }
+  }
+
+  async #matchingIds(filter: AuditFilter): Promise<number[]> {
+    const key = JSON.stringify(filter);
+    const known = this.#settled.filter === key ? this.#settled : { upTo: 0, ids: [] };
+    const upTo = Math.min(this.#lastId + 1, ...this.#open) - 1;
+    const ids = [...known.ids];
+    for await (const { id } of this.scan(filter, known.upTo)) ids.push(id);
+    this.#settled = { filter: key, upTo, ids: ids.filter((id) => id <= upTo) };
+    return ids;
+  }
+
+  async #closeLeftover(entry: AuditEntry | undefined): Promise<void> {
+    if (entry?.outcome === 'running') {
+      await this.update(entry, { outcome: 'unknown', result: 'The extension restarted before this finished.' });
+    } else if (entry?.callId) {
+      // It never ran, so its id is forgotten, and a second delivery asks afresh.
+      const result = 'The extension restarted before the tester answered. Nothing ran.';
+      await this.#put({ ...entry, outcome: 'cancelled', result }, [{ store: 'calls', delete: entry.callId }]);
+    }
+  }
+
+  async #put(entry: AuditEntry, beside: readonly Write[]): Promise<AuditEntry> {
+    const auditId = entry.id;
+    const mark: Write = isOpen(entry)
+      ? { store: 'unfinished', put: { auditId } }
+      : { store: 'unfinished', delete: auditId };
+    this.#open.add(auditId);
+    try {
+      await this.#db.write([{ store: 'audit', put: entry }, mark, ...beside]);
+    } catch (cause) {
+      this.#open.delete(auditId);
+      throw new NotNow(`The audit log cannot be written (${errorMessage(cause)}). The tester must free some storage.`, {
+        cause,
+      });
+    }
+    if (!isOpen(entry)) this.#open.delete(auditId);
+    this.#state.setSoon(this, () => ({ auditRevision: this.#state.current.auditRevision + 1 }));
+    return entry;
+  }
+}

@@ -1,0 +1,172 @@
+import { errorMessage } from '../../core/errors.ts';
+import { Serial, within } from '../../core/waiting.ts';
+import {
+  attach,
+  type DebugEvent,
+  type DebugSession,
+  detach,
+  reportNetwork,
+  sendCommand,
+} from '../../platform/debugger.ts';
+import { listTabs, navigateTab, openBlankTab, tabUrl } from '../../platform/tabs.ts';
+import type { TabRequest } from '../../platform/wire/tab-requests.ts';
+import { BY_TESTER, type Engagements } from '../engagements.ts';
+import type { Reporting } from '../problems.ts';
+import { LateStart } from './late-start.ts';
+import { Recorder } from './recorder.ts';
+
+const BUSY_PAGE_MS = 3000;
+const PAGE_LOAD_MS = 15_000;
+
+/** Keeps the debugger attached to exactly those tabs that are on an in-scope page. */
+export class Capture {
+  readonly #engagements: Engagements;
+  readonly #reporting: Reporting;
+  readonly #recorder: Recorder;
+  readonly #attached = new Set<number>();
+  /** Tabs that are on their way to an in-scope page, and that page's address. */
+  readonly #arriving = new Map<number, string>();
+  readonly #lateStarts = new Map<number, LateStart>();
+  readonly #followed = new WeakMap<object, LateStart>();
+  readonly #serial = new Serial();
+
+  constructor(engagements: Engagements, reporting: Reporting) {
+    this.#engagements = engagements;
+    this.#reporting = reporting;
+    this.#recorder = new Recorder(() => engagements.workspace);
+    this.#recorder.onRequest = (tabId, method, url) => this.#lateStarts.get(tabId)?.reported(method, url);
+  }
+
+  /** Also lets go of tabs that an earlier worker attached. */
+  async syncAll(): Promise<void> {
+    await Promise.all((await listTabs()).map(({ id }) => this.sync(id, true)));
+  }
+
+  sync(tabId: number, unsure = false): Promise<void> {
+    return this.#serial.run(async () => {
+      const wanted = this.#wants(await tabUrl(tabId)) || this.#wants(this.#arriving.get(tabId) ?? '');
+      if (wanted && !this.#attached.has(tabId)) await this.#attach(tabId);
+      if (!wanted && (unsure || this.#attached.has(tabId))) await this.#detach(tabId);
+    });
+  }
+
+  /** Attaches before the first request, so that nothing is missed. */
+  async open(url: string): Promise<void> {
+    const tabId = await openBlankTab();
+    this.#arriving.set(tabId, url);
+    await this.sync(tabId);
+    await within(PAGE_LOAD_MS, navigateTab(tabId, url));
+    this.#arriving.delete(tabId);
+    await this.sync(tabId);
+  }
+
+  /** Resolves when the exchanges that have finished are searchable. */
+  settled(): Promise<void> {
+    return this.#recorder.settled();
+  }
+
+  drain(): Promise<void> {
+    return this.#recorder.drain();
+  }
+
+  onEvent(session: DebugSession, event: DebugEvent): void {
+    if (event.method !== 'Target.attachedToTarget') return this.#recorder.handle(session, event);
+    const child = { tabId: session.tabId, sessionId: event.params.sessionId };
+    // Sent together and not awaited in turn: a service worker answers nothing until it is told to run.
+    // Either fails only for a target that has gone or that has no network.
+    void Promise.allSettled([reportNetwork(child), sendCommand(child, 'Runtime.runIfWaitingForDebugger')]);
+  }
+
+  async onDetached(tabId: number, byTester: boolean): Promise<void> {
+    this.#setAttached(tabId, false);
+    const drained = this.#recorder.drain(tabId);
+    if (!byTester) return drained.then(() => this.sync(tabId));
+    // Attaching again would bring the bar straight back, against the tester's wish.
+    const record = (recording: boolean): Promise<void> => this.#engagements.update(() => ({ recording }), BY_TESTER);
+    this.#reporting.problems.raise(
+      'dismissed',
+      "Recording is off, because the browser's debugging bar was dismissed.",
+      {
+        label: 'Record again',
+        run: () => record(true),
+      },
+    );
+    await record(false);
+  }
+
+  onNavigationStarted(request: TabRequest): void {
+    const { tabId, url } = request;
+    if (tabId < 0 || !this.#wants(url)) return;
+    this.#arriving.set(tabId, url);
+    if (this.#attached.has(tabId) && !this.#lateStarts.has(tabId)) return;
+    const late = this.#lateStarts.get(tabId) ?? this.#startLate(tabId);
+    late.started(request);
+    this.#followed.set(request, late);
+    this.#reporting.problems.watch('record a tab', this.sync(tabId));
+  }
+
+  onNavigationEnded(request: TabRequest): void {
+    const { tabId, url } = request;
+    this.#followed.get(request)?.ended(request);
+    if (this.#arriving.get(tabId) !== url) return;
+    // The tab shows its new address a moment later, or never, as for a download.
+    setTimeout(() => {
+      if (this.#arriving.get(tabId) === url) this.#arriving.delete(tabId);
+      this.#reporting.problems.watch('record a tab', this.sync(tabId));
+    }, 500);
+  }
+
+  #startLate(tabId: number): LateStart {
+    const late: LateStart = new LateStart(tabId, this.#engagements.workspace, () => {
+      if (this.#lateStarts.get(tabId) === late) this.#lateStarts.delete(tabId);
+    });
+    this.#lateStarts.set(tabId, late);
+    return late;
+  }
+
+  #wants(url: string): boolean {
+    const { engagement, scope } = this.#engagements.workspace;
+    return engagement.recording && scope.includes(url);
+  }
+
+  async #attach(tabId: number): Promise<void> {
+    const { problems } = this.#reporting;
+    try {
+      if ((await attach(tabId)) === 'kept') {
+        problems.raise(
+          'restarted',
+          `The extension restarted at ${new Date().toLocaleTimeString()}. Recording goes on, but requests that were under way just then may be missing.`,
+        );
+      }
+      await within(BUSY_PAGE_MS, reportNetwork({ tabId }));
+    } catch (error) {
+      // A browser page, such as a new tab, cannot be attached until it has left. It is tried again on arrival.
+      const url = await tabUrl(tabId);
+      if (this.#wants(url))
+        problems.raise(
+          `tab ${tabId}`,
+          `The tab on ${new URL(url).host} is not being recorded: ${errorMessage(error)}`,
+          { label: 'Try again', run: () => this.sync(tabId) },
+        );
+      return detach(tabId);
+    }
+    problems.clear(`tab ${tabId}`);
+    problems.clear('dismissed');
+    this.#setAttached(tabId, true);
+    void this.#lateStarts.get(tabId)?.attached();
+  }
+
+  async #detach(tabId: number): Promise<void> {
+    const wasAttached = this.#attached.has(tabId);
+    this.#setAttached(tabId, false);
+    if (wasAttached) await within(BUSY_PAGE_MS, this.#recorder.drain(tabId));
+    await detach(tabId);
+  }
+
+  #setAttached(tabId: number, attached: boolean): void {
+    if (attached === this.#attached.has(tabId)) return;
+    if (attached) this.#attached.add(tabId);
+    else this.#attached.delete(tabId);
+    this.#reporting.state.set({ recordedTabs: [...this.#attached] });
+  }
+}

@@ -1,0 +1,131 @@
+import { boundedBody, textBody } from '../../core/body-text.ts';
+import { type Body, EMPTY_BODY, headerValue, joinBytes, mediaType } from '../../core/exchange.ts';
+import { sleep } from '../../core/waiting.ts';
+import { sendCommand } from '../../platform/debugger.ts';
+import { type TabRequest, watchWithinTab } from '../../platform/wire/tab-requests.ts';
+import type { Workspace } from '../workspace.ts';
+import { checkedUpload, decodeBody, missing } from './bodies.ts';
+
+/** How long the debugger is given to attach and to report a request itself. */
+const GRACE_MS = 600;
+const LONGEST_MS = 30_000;
+const TOO_EARLY = 'it was loaded before recording could start in this tab; reload the page or replay the request';
+
+const RESOURCE_TYPES: Record<string, string> = {
+  main_frame: 'document',
+  sub_frame: 'document',
+  xmlhttprequest: 'fetch',
+};
+
+function uploadOf({ upload, headers }: TabRequest): Body {
+  if (upload?.raw)
+    return boundedBody(joinBytes(upload.raw.map(({ bytes }) => new Uint8Array(bytes ?? new ArrayBuffer()))));
+  if (!upload?.formData) return EMPTY_BODY;
+  const fields = Object.entries(upload.formData).flatMap(([name, values]) =>
+    values.map((value) => [name, typeof value === 'string' ? value : '']),
+  );
+  const body = textBody(new URLSearchParams(fields).toString());
+  const fits = mediaType(headers) === 'application/x-www-form-urlencoded';
+  return fits ? body : { ...body, incomplete: 'the browser gave only the fields of this form, not its bytes' };
+}
+
+/** What the page itself still holds: its document, scripts, styles and images. */
+async function bodyFromPage({ tabId, url, response, method }: TabRequest): Promise<Body> {
+  const status = response?.status ?? 0;
+  if (method === 'HEAD' || status === 204 || headerValue(response?.headers ?? [], 'content-length') === '0')
+    return EMPTY_BODY;
+  if (status >= 300 && status < 400 && status !== 304) return missing(TOO_EARLY);
+  try {
+    await sendCommand({ tabId }, 'Page.enable');
+    const { frameTree } = await sendCommand({ tabId }, 'Page.getResourceTree');
+    const { content, base64Encoded } = await sendCommand({ tabId }, 'Page.getResourceContent', {
+      frameId: frameTree.frame.id,
+      url,
+    });
+    return content === '' ? missing(TOO_EARLY) : decodeBody(content, base64Encoded);
+  } catch {
+    return missing(TOO_EARLY);
+  }
+}
+
+/**
+ * A tab can be attached only once it is on its way to an in-scope page, which is too late for its first requests.
+ * Until the debugger has taken over, `webRequest` stands in for it.
+ */
+export class LateStart {
+  readonly #workspace: Workspace;
+  readonly #onEnd: () => void;
+  readonly #watching: Disposable;
+  readonly #deadline: ReturnType<typeof setTimeout>;
+  /** Requests that the debugger has reported, by method and URL. */
+  readonly #reported = new Map<string, number>();
+  readonly #following = new Set<TabRequest>();
+  #attached = false;
+
+  constructor(tabId: number, workspace: Workspace, onEnd: () => void) {
+    this.#workspace = workspace;
+    this.#onEnd = onEnd;
+    this.#watching = watchWithinTab(tabId, {
+      started: (request) => this.started(request),
+      ended: (request) => this.ended(request),
+    });
+    this.#deadline = setTimeout(() => this.#end(), LONGEST_MS);
+  }
+
+  started(request: TabRequest): void {
+    if (this.#attached) return;
+    const { scope, seenHosts } = this.#workspace;
+    if (scope.includes(request.url)) this.#following.add(request);
+    else seenHosts.count(request.url);
+  }
+
+  ended(request: TabRequest): void {
+    if (!this.#following.has(request)) return;
+    // The history reports its own failures to the tester.
+    void this.#record(request)
+      .catch(() => {})
+      .finally(() => {
+        this.#following.delete(request);
+        if (this.#following.size === 0 && this.#attached) this.#end();
+      });
+  }
+
+  reported(method: string, url: string): void {
+    const key = `${method} ${url}`;
+    this.#reported.set(key, (this.#reported.get(key) ?? 0) + 1);
+  }
+
+  async attached(): Promise<void> {
+    // Requests that the page made just before are still on their way here.
+    await sleep(GRACE_MS / 3);
+    this.#attached = true;
+    if (this.#following.size === 0) this.#end();
+  }
+
+  async #record(request: TabRequest): Promise<void> {
+    await sleep(GRACE_MS);
+    const { method, url, headers, response, startedAt, endedAt, type, error } = request;
+    const key = `${method} ${url}`;
+    const reports = this.#reported.get(key) ?? 0;
+    this.#reported.set(key, Math.max(0, reports - 1));
+    if (reports > 0) return;
+    await this.#workspace.history.add({
+      startedAt: Math.round(startedAt),
+      durationMs: Math.round(endedAt - startedAt),
+      source: 'browser',
+      resourceType: RESOURCE_TYPES[type] ?? type,
+      request: { method, url, headers, body: checkedUpload(uploadOf(request), headers) },
+      response: response && { ...response, body: await bodyFromPage(request) },
+      error,
+      remarks: [
+        'Recorded before the debugger was attached to its tab: a form is rebuilt from its fields, and the body is as the page holds it.',
+      ],
+    });
+  }
+
+  #end(): void {
+    clearTimeout(this.#deadline);
+    this.#onEnd();
+    this.#watching[Symbol.dispose]();
+  }
+}

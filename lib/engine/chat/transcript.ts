@@ -1,0 +1,79 @@
+import type { BaseEvent } from '@ag-ui/client';
+import type { ChatItem, ChatUpdate } from '../../core/chat.ts';
+import { Conversation } from './conversation.ts';
+
+export interface Snapshot {
+  sequence: number;
+  events: readonly BaseEvent[];
+}
+
+type Watcher = (update: ChatUpdate) => void;
+
+/** A watched session: a snapshot from the server, then its live events, with no gap and no repeat between the two. */
+export class Transcript {
+  readonly watchers = new Set<Watcher>();
+  readonly #sessionId: string;
+  readonly #waiting: () => ChatItem[];
+  readonly #fetch: () => Promise<Snapshot>;
+  #conversation = this.#newConversation();
+  #sequence = 0;
+  /** Live events that came while a snapshot was on its way. */
+  #early: [sequence: number, event: BaseEvent][] | undefined;
+  #changedFrom: number | undefined;
+
+  /** `waiting` gives the messages that the server does not have yet, which are shown last. */
+  constructor(sessionId: string, waiting: () => ChatItem[], fetchSnapshot: () => Promise<Snapshot>) {
+    this.#sessionId = sessionId;
+    this.#waiting = waiting;
+    this.#fetch = fetchSnapshot;
+  }
+
+  async load(): Promise<void> {
+    const early: [number, BaseEvent][] = [];
+    this.#early = early;
+    try {
+      const { sequence, events } = await this.#fetch();
+      const conversation = this.#newConversation();
+      await Promise.all(events.map((event) => conversation.apply(event)));
+      // A later load has taken over.
+      if (this.#early !== early) return;
+      [this.#conversation, this.#sequence] = [conversation, sequence];
+      this.changed(0);
+    } finally {
+      if (this.#early === early) this.#early = undefined;
+    }
+    await Promise.all(early.map(([sequence, event]) => this.receive(sequence, event)));
+  }
+
+  receive(sequence: number, event: BaseEvent): Promise<void> {
+    if (this.#early) this.#early.push([sequence, event]);
+    else if (sequence > this.#sequence + 1) return this.load();
+    else if (sequence > this.#sequence) {
+      this.#sequence = sequence;
+      return this.#conversation.apply(event);
+    }
+    return Promise.resolve();
+  }
+
+  /** Events that arrive together go out as one update. */
+  changed(from = this.#conversation.items.length): void {
+    if (this.#changedFrom === undefined) setTimeout(() => this.#publish());
+    this.#changedFrom = Math.min(from, this.#changedFrom ?? from);
+  }
+
+  #publish(): void {
+    const { items } = this.#conversation;
+    const from = Math.min(this.#changedFrom ?? 0, items.length);
+    this.#changedFrom = undefined;
+    const waiting = this.#waiting().filter((message) => !items.some(({ id }) => id === message.id));
+    const update = { sessionId: this.#sessionId, from, items: [...items.slice(from), ...waiting] };
+    for (const watcher of this.watchers) watcher(update);
+  }
+
+  #newConversation(): Conversation {
+    const conversation: Conversation = new Conversation((from) => {
+      if (conversation === this.#conversation) this.changed(from);
+    });
+    return conversation;
+  }
+}

@@ -1,0 +1,100 @@
+import {
+  isJSONRPCRequest,
+  type JSONRPCMessage,
+  parseJSONRPCMessage,
+  Server,
+  type Tool,
+  type Transport,
+} from '@modelcontextprotocol/server';
+import { listedTools } from '../../catalog/index.ts';
+import { inputSchema } from '../../catalog/input.ts';
+import { Cancelled } from '../../core/errors.ts';
+import type { ToolResult } from '../../core/worker-api.ts';
+import {
+  CALL_META,
+  callMeta,
+  MASK_METHOD,
+  maskParams,
+  maskResult,
+  OUTCOME_META,
+  OUTSIDE_SESSION,
+} from '../../protocol/mcp.ts';
+import type { Call } from '../dispatch/dispatcher.ts';
+
+export interface ToolService {
+  isEnabled(tool: string): boolean;
+  call(call: Call): Promise<ToolResult>;
+  cancel(callId: string, reason: Cancelled): void;
+  mask(sessionId: string, texts: string[]): Promise<{ engagementId: string; texts: string[] }>;
+}
+
+type Post = (message: JSONRPCMessage, sessionId: string) => Promise<void>;
+
+function describeTools(service: ToolService): Tool[] {
+  return listedTools
+    .filter(({ name }) => service.isEnabled(name))
+    .map((tool) => ({
+      name: tool.name,
+      title: tool.title,
+      description: tool.description,
+      inputSchema: inputSchema(tool),
+      annotations: { readOnlyHint: tool.tier === 'allow' && !tool.changes, openWorldHint: tool.tier === 'gated' },
+    }));
+}
+
+/** The MCP server of one connection. Its messages come down an SSE stream and go up as POSTs. */
+export class ToolServer {
+  readonly #server = new Server(
+    { name: 'sidescope', version: '1' },
+    { capabilities: { tools: { listChanged: true } } },
+  );
+  readonly #transport: Transport;
+  readonly #sessions = new Map<string | number, string>();
+  #closed = false;
+
+  constructor(service: ToolService, post: Post) {
+    this.#transport = {
+      start: async () => {},
+      close: async () => this.#transport.onclose?.(),
+      send: (message) => {
+        const id = 'id' in message ? message.id : undefined;
+        const sessionId = id === undefined ? undefined : this.#sessions.get(id);
+        if (id !== undefined) this.#sessions.delete(id);
+        return post(message, sessionId ?? OUTSIDE_SESSION);
+      },
+    };
+    this.#server.setRequestHandler('tools/list', () => ({ tools: describeTools(service) }));
+    this.#server.setRequestHandler(MASK_METHOD, { params: maskParams, result: maskResult }, ({ sessionId, texts }) =>
+      service.mask(sessionId, texts),
+    );
+    this.#server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
+      const { id: callId, sessionId } = callMeta.parse(mcpReq._meta?.[CALL_META]);
+      mcpReq.signal.addEventListener('abort', () => {
+        // A lost connection aborts too, but then the call goes on, and its second delivery joins it.
+        if (!this.#closed) service.cancel(callId, new Cancelled('The caller cancelled it.'));
+      });
+      const caller = { actor: sessionId === OUTSIDE_SESSION ? 'mcp' : 'agent', sessionId, callId } as const;
+      const { outcome, text } = await service.call({ caller, tool: params.name, args: params.arguments ?? {} });
+      return { content: [{ type: 'text', text }], isError: outcome !== 'done', _meta: { [OUTCOME_META]: outcome } };
+    });
+  }
+
+  start(): Promise<void> {
+    return this.#server.connect(this.#transport);
+  }
+
+  receive(sessionId: string, data: unknown): void {
+    const message = parseJSONRPCMessage(data);
+    if (isJSONRPCRequest(message)) this.#sessions.set(message.id, sessionId);
+    this.#transport.onmessage?.(message);
+  }
+
+  announceTools(): Promise<void> {
+    return this.#server.sendToolListChanged();
+  }
+
+  close(): Promise<void> {
+    this.#closed = true;
+    return this.#server.close();
+  }
+}

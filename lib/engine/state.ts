@@ -1,0 +1,58 @@
+import type { Engagement } from '../core/engagement.ts';
+import type { WorkerState } from '../core/worker-api.ts';
+
+type Listener = (changes: Partial<WorkerState>) => void;
+
+/** Busy fields change thousands of times a second, far faster than a view can use. */
+const BUSY_MS = 100;
+
+/** What the views and the toolbar show. The parts of the engine write to it and never read each other through it. */
+export class State {
+  readonly current: WorkerState;
+  readonly #listeners = new Set<Listener>();
+  #busy = new Map<object, () => Partial<WorkerState>>();
+
+  constructor(engagement: Engagement) {
+    this.current = {
+      engagement,
+      engagements: [],
+      seenHosts: [],
+      recordedTabs: [],
+      link: { status: 'unpaired' },
+      model: null,
+      sessions: [],
+      approvals: [],
+      grants: [],
+      tasks: [],
+      problems: [],
+      attachments: [],
+      exchangeCount: 0,
+      trafficRevision: 0,
+      auditRevision: 0,
+      secretsRevision: 0,
+    };
+  }
+
+  set(changes: Partial<WorkerState>): void {
+    Object.assign(this.current, changes);
+    for (const listener of this.#listeners) listener(changes);
+  }
+
+  /** Publishes shortly, once for all the calls that one owner makes meanwhile. */
+  setSoon(owner: object, changes: () => Partial<WorkerState>): void {
+    if (this.#busy.size === 0) setTimeout(() => this.flush(), BUSY_MS);
+    this.#busy.set(owner, changes);
+  }
+
+  flush(): void {
+    const busy = this.#busy;
+    this.#busy = new Map();
+    for (const changes of busy.values()) this.set(changes());
+  }
+
+  subscribe(listener: Listener, until?: AbortSignal): void {
+    this.#listeners.add(listener);
+    until?.addEventListener('abort', () => this.#listeners.delete(listener));
+    listener(this.current);
+  }
+}

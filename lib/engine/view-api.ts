@@ -1,0 +1,131 @@
+import { exportAudit } from '../core/audit-export.ts';
+import type { ChatUpdate } from '../core/chat.ts';
+import { parseOrExplain } from '../core/errors.ts';
+import { parseQuery } from '../core/query/parse.ts';
+import { handleFor } from '../core/secrets/handle.ts';
+import type { Page, Range, WorkerApi } from '../core/worker-api.ts';
+import { modelSetup } from '../protocol/model.ts';
+import { renderAttachment } from './chat/attachments.ts';
+import { BY_TESTER } from './engagements.ts';
+import type { Engine } from './engine.ts';
+import type { Workspace } from './workspace.ts';
+
+/** The session under which the tester's own calls are logged. */
+const BY_HAND = 'by-hand';
+
+function page<Row>(all: readonly Row[], { offset, limit }: Range): Page<Row> {
+  return { total: all.length, rows: all.slice(offset, offset + limit) };
+}
+
+/** One view's requests. `closed` aborts when the view goes away. */
+export function createViewApi(engine: Engine, closed: AbortSignal, onChat: (update: ChatUpdate) => void): WorkerApi {
+  const { engagements, chat, tray, problems, state } = engine;
+  const workspace = (): Workspace => engagements.workspace;
+  let watching = new AbortController();
+  /** Scrolling asks for page after page of one search. */
+  let lastSearch: { key: string; ids: Promise<Uint32Array> } | undefined;
+
+  const summarize: WorkerApi['summarize'] = async (ids) => ids.flatMap((id) => workspace().traffic.summary(id) ?? []);
+  const changeSecrets = async (detail: string): Promise<void> => {
+    await workspace().secrets.save();
+    await workspace().audit.add({ kind: 'setting', ...BY_TESTER, detail, outcome: 'done' });
+  };
+
+  return {
+    createEngagement: (name, authorisation) => engagements.create(name, authorisation),
+    switchEngagement: (id) => engagements.switchTo(id),
+    deleteEngagement: async (id) => {
+      await chat.deleteEngagement(id);
+      await engagements.delete(id);
+    },
+    updateEngagement: (changes) => engagements.update(() => changes, BY_TESTER),
+
+    addRules: (rules) => engagements.addRules(rules, BY_TESTER),
+    removeRule: (rule) => engagements.removeRule(rule, BY_TESTER),
+    checkUrl: async (url) => workspace().scope.check(url),
+
+    searchTraffic: async (query, { offset, limit }) => {
+      const key = JSON.stringify([query, state.current.trafficRevision]);
+      if (lastSearch?.key !== key)
+        lastSearch = { key, ids: workspace().traffic.search(parseQuery(query), { signal: closed }) };
+      const ids = await lastSearch.ids;
+      return { total: ids.length, rows: await summarize([...ids.subarray(offset, offset + limit)]) };
+    },
+    summarize,
+    getExchange: async (id) => {
+      const exchange = await workspace().traffic.get(id);
+      if (!exchange) throw new Error(`There is no exchange #${id} in this engagement.`);
+      return exchange;
+    },
+    previewAttachment: async (draft) => {
+      const { text } = await renderAttachment(draft, workspace());
+      await workspace().secrets.save();
+      return text;
+    },
+
+    runTool: (tool, args) =>
+      engine.dispatcher.call({
+        caller: { actor: 'tester', sessionId: BY_HAND, callId: crypto.randomUUID() },
+        tool,
+        args,
+      }),
+    answerApproval: async (cardId, answer) => engine.approvals.answer(cardId, answer),
+    revokeGrant: async (grant) => engine.grants.set({ ...grant, remaining: 0 }),
+    stop: () => engine.stop(),
+    taskResults: (taskId, range) => engagements.desk.tasks.results(taskId, range),
+
+    pair: (serverUrl, code) => engine.pairWithCode(serverUrl, code),
+    reconnect: async () => engine.reconnect(),
+    saveModel: (setup) => engine.saveModel(parseOrExplain(modelSetup, setup)),
+
+    attach: (drafts) => tray.add(drafts),
+    detach: (index) => tray.set(tray.items.toSpliced(index, 1)),
+    sendMessage: async (sessionId, text) => {
+      const { items } = tray;
+      await chat.send(sessionId, text, items);
+      engine.latch.release();
+      await tray.set(tray.items.filter((item) => !items.includes(item)));
+    },
+    watchSession: (sessionId) => {
+      watching.abort();
+      watching = new AbortController();
+      return chat.watch(sessionId, onChat, AbortSignal.any([closed, watching.signal]));
+    },
+    updateSession: (sessionId, changes) => chat.update(sessionId, changes),
+    deleteSession: (sessionId) => chat.deleteSession(sessionId),
+    otherSessions: () => chat.otherSessions(),
+    claimSession: (sessionId) => chat.claim(sessionId),
+
+    listSecrets: async (filter, range) => {
+      const wanted = filter.trim().toLowerCase();
+      const matches = workspace()
+        .secrets.vault.list()
+        .filter(({ id, label, value, uses }) =>
+          [handleFor(id), label, value, ...uses.map(({ origin }) => origin)].some((text) =>
+            text.toLowerCase().includes(wanted),
+          ),
+        );
+      return page(matches.toReversed(), range);
+    },
+    addSecret: (value) => changeSecrets(`Added ${handleFor(workspace().secrets.vault.add(value).id)}`),
+    setSecretMasked: (id, masked) => {
+      workspace().secrets.vault.setMasked(id, masked);
+      return changeSecrets(`${masked ? 'Masked' : 'Unmasked'} ${handleFor(id)}`);
+    },
+
+    searchAudit: (filter, range) => workspace().audit.search(filter, range),
+    exportAudit: async (filter, format) => {
+      const { audit, secrets } = workspace();
+      // Masked again, since a value may have become known as a secret after it was logged.
+      const entries = await Array.fromAsync(audit.scan(filter), (entry) => ({
+        ...entry,
+        detail: secrets.lens.text(entry.detail),
+        result: entry.result && secrets.lens.text(entry.result),
+      }));
+      return exportAudit(entries, format);
+    },
+
+    mendProblem: (id) => problems.mend(id),
+    dismissProblem: async (id) => problems.clear(id),
+  };
+}

@@ -1,0 +1,95 @@
+import type { Args, catalog, ToolName } from '../catalog/index.ts';
+import type { Engagement, ScopeRule } from '../core/engagement.ts';
+import type { ExchangeSummary } from '../core/exchange.ts';
+import type { MaskedExchange } from '../core/masked-exchange.ts';
+import type { Query } from '../core/query/query.ts';
+import type { Order } from '../core/request/order.ts';
+import type { Scope } from '../core/scope/scope.ts';
+import type { TaskInfo, TaskResult } from '../core/task.ts';
+import type { Page, Range } from '../core/worker-api.ts';
+
+/** Only what is in scope now, and only masked. */
+export interface Traffic {
+  /** Ids, newest first. */
+  search(query: Query): Promise<Uint32Array>;
+  summary(id: number): ExchangeSummary;
+  require(id: number): Promise<MaskedExchange>;
+}
+
+export interface Sent {
+  /** The request, then each redirect that was followed. */
+  hops: [MaskedExchange, ...MaskedExchange[]];
+  /** Why a redirect was not followed. */
+  stoppedBecause?: string;
+}
+
+export interface Egress {
+  /** Rejects only when nothing left the browser. A transport failure is recorded on the exchange. */
+  send(order: Order, options?: { followRedirects?: boolean }): Promise<Sent>;
+}
+
+/** What resuming a paused task would allow. */
+export interface Resumption {
+  summary: string;
+  requests: number;
+  hosts: readonly string[];
+  /** Counting those already sent. */
+  requestsInAll: number;
+}
+
+export interface Tasks {
+  list(): readonly TaskInfo[];
+  /** Waits up to `waitMs` for a running task to stop. */
+  get(id: string, waitMs: number): Promise<TaskInfo>;
+  results(id: string, range: Range): Promise<Page<TaskResult>>;
+  pause(id: string): Promise<TaskInfo>;
+  cancel(id: string): Promise<TaskInfo>;
+  resumption(id: string): Resumption;
+  resume(id: string): Promise<TaskInfo>;
+}
+
+/** A background handler is run again from its start on every resume, so it does its work in steps. */
+export interface Job {
+  /** The exchanges that the approval covers. */
+  readonly exchangeIds: readonly number[];
+  /** Runs one step for each item, several at a time. A step that has ever started is never run again. */
+  each<Item>(items: readonly Item[], step: (item: Item) => Promise<Omit<TaskResult, 'index'>>): Promise<TaskResult[]>;
+}
+
+export interface Capabilities {
+  scope: Scope & { seenHosts: readonly { rule: string; count: number }[] };
+  scopeEditor: { add(rule: ScopeRule): Promise<void>; remove(rule: ScopeRule): Promise<void> };
+  engagement: Pick<Engagement, 'mode' | 'recording' | 'rules'>;
+  traffic: Traffic;
+  secrets: { mask(text: string): string };
+  egress: Egress;
+  tasks: Tasks;
+  job: Job;
+}
+
+type Needs<N extends ToolName> = (typeof catalog)[N]['needs'][number];
+
+export type Handler<N extends ToolName> = (
+  args: Args<N>,
+  capabilities: Pick<Capabilities, Needs<N>>,
+) => string | Promise<string>;
+
+/** What a call would do, worked out before anyone is asked. The approval covers this and no more. */
+export interface Plan {
+  summary: string;
+  /** The requests that are known beforehand. They are checked, and the first few go on the card. */
+  orders?: readonly Order[];
+  /** The most requests that it may send. */
+  requests?: number;
+  /** The most that the whole job will have sent by then, where that is more. */
+  requestsInAll?: number;
+  /** Hosts beyond those of `orders`. */
+  hosts?: readonly string[];
+  exchangeIds?: readonly number[];
+}
+
+/** A planner can read, but holds nothing that sends or changes. */
+export type Planner<N extends ToolName> = (
+  args: Args<N>,
+  capabilities: Pick<Capabilities, 'engagement' | 'scope' | 'traffic'> & { tasks: Pick<Tasks, 'resumption'> },
+) => Plan | Promise<Plan>;

@@ -1,0 +1,48 @@
+import type { catalog, ToolName } from '../catalog/index.ts';
+import type { Handler, Planner } from './handler.ts';
+import { getSessionContext } from './hidden.ts';
+import {
+  planReplayBatch,
+  planReplayRequest,
+  planSendRequest,
+  replayBatch,
+  replayRequest,
+  sendRequest,
+} from './requests.ts';
+import { addToScope, checkScope, getScope, planAddToScope, planRemoveFromScope, removeFromScope } from './scope.ts';
+import { cancelTask, getTask, listTasks, pauseTask, planResumeTask, resumeTask } from './tasks.ts';
+import { getExchange, readBody, searchTraffic } from './traffic.ts';
+import { computeHash, encodeDecode } from './utilities.ts';
+
+export const handlers: { [N in ToolName]: Handler<N> } = {
+  get_scope: getScope,
+  check_scope: checkScope,
+  add_to_scope: addToScope,
+  remove_from_scope: removeFromScope,
+  search_traffic: searchTraffic,
+  get_exchange: getExchange,
+  read_body: readBody,
+  send_request: sendRequest,
+  replay_request: replayRequest,
+  replay_batch: replayBatch,
+  list_tasks: listTasks,
+  get_task: getTask,
+  pause_task: pauseTask,
+  resume_task: resumeTask,
+  cancel_task: cancelTask,
+  encode_decode: encodeDecode,
+  compute_hash: computeHash,
+  get_session_context: getSessionContext,
+};
+
+type AskingTool = { [N in ToolName]: (typeof catalog)[N]['tier'] extends 'allow' ? never : N }[ToolName];
+
+/** A gated or locked tool without a planner does not compile. */
+export const planners: { [N in ToolName]?: Planner<N> } = {
+  add_to_scope: planAddToScope,
+  remove_from_scope: planRemoveFromScope,
+  send_request: planSendRequest,
+  replay_request: planReplayRequest,
+  replay_batch: planReplayBatch,
+  resume_task: planResumeTask,
+} satisfies { [N in AskingTool]: Planner<N> };
