@@ -1,0 +1,140 @@
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { startModel } from '../support/model.ts';
+import { launch } from '../support/sidescope.ts';
+import { startTarget } from '../support/target.ts';
+
+let target, outside, model, app, panel, composer;
+
+beforeAll(async () => {
+  target = await startTarget((_, response) => response.setHeader('Content-Type', 'application/json').end('{"id":1}'));
+  outside = await startTarget();
+  model = await startModel(() => ({ text: 'Noted.' }));
+  app = await launch({ args: ['--scope', target.origin, '--open', `${target.origin}/api/orders/1`], env: model.env });
+});
+
+afterAll(() => Promise.all([app?.stop(), target.close(), outside.close(), model.close()]));
+
+beforeEach(async () => {
+  panel ??= await app.openSidePanel();
+  composer = panel.getByRole('textbox', { name: 'Message' });
+  await panel.getByRole('tab', { name: 'Chat' }).click();
+  await panel.getByRole('button', { name: 'Start a session' }).click();
+});
+
+async function submit(text) {
+  await composer.fill(text);
+  await composer.press('Enter');
+}
+
+const received = (path) => target.requests.filter(({ url }) => url === path);
+
+test('slash commands complete, run without the model, and keep a bad command', async () => {
+  const asked = model.requests.length;
+  await composer.pressSequentially('/search_t');
+  await composer.press('Tab');
+  await panel.getByRole('note', { name: 'Arguments of /search_traffic' }).waitFor();
+  await composer.pressSequentially('path:/api/orders/1 status:2xx');
+  await composer.press('Enter');
+  await panel.getByRole('button', { name: '#1 GET /api/orders/1' }).waitFor();
+
+  await submit('/replay_request 1 ulr=/typo');
+  await panel.getByRole('alert').getByText('There is no argument "ulr"').waitFor();
+  expect(await composer.inputValue()).toBe('/replay_request 1 ulr=/typo');
+
+  await submit('/replay_request 1 url=/by-hand');
+  await expect.poll(() => received('/by-hand')).toHaveLength(1);
+
+  await submit(`/send_request GET ${outside.origin}/`);
+  await panel.getByText('Denied', { exact: true }).waitFor();
+  await expect.poll(() => composer.inputValue()).toBe(`/send_request GET ${outside.origin}/`);
+  expect([outside.requests.length, model.requests.length]).toEqual([0, asked]);
+});
+
+test('hostile Markdown stays text, loads nothing and links nowhere', async () => {
+  const url = `${outside.origin}/leak`;
+  const hostile = [
+    `![pixel](${url}.png) [click](${url}) <${url}> ${url} [ref][1] [run](javascript:alert(1))`,
+    `<img src="${url}" onerror="alert(1)"> <a href="${url}">a</a>`,
+    `<iframe src="${url}"></iframe><style>@import "${url}";</style>`,
+    `[1]: ${url}`,
+    'See **#1** and #987654. The end.',
+  ];
+  model.setScript(({ messages }) => ({
+    text: messages.at(-1).content.includes('deep') ? '>'.repeat(20_000) : hostile.join('\n\n'),
+  }));
+  await submit('Show me');
+  const answer = panel.getByRole('article', { name: 'Agent' });
+  await answer.getByText('The end.').waitFor();
+  await answer.getByRole('button', { name: '#1 GET /api/orders/1' }).waitFor();
+  expect(await answer.locator('a, img, iframe, style, script, [href], [src]').count()).toBe(0);
+  expect(await answer.getByRole('button').count()).toBe(1);
+  expect(await answer.textContent()).toContain(`click (${url})`);
+  expect(await answer.textContent()).toContain(hostile[2]);
+
+  await submit('Now nest it deep');
+  await expect.poll(() => answer.last().textContent()).toBe('>'.repeat(20_000));
+  expect(outside.requests).toEqual([]);
+});
+
+test('a card names hidden characters, and a double click answers only one card', async () => {
+  await panel.getByRole('tab', { name: 'Traffic' }).click();
+  const body = `safe\u202e${'\n'.repeat(500)}delete=all`;
+  const send = (path) => app.call('send_request', { method: 'POST', url: `${target.origin}${path}`, body });
+  const card = panel.getByRole('alertdialog');
+  const first = send('/first');
+  await card.getByText('Asked by an outside MCP client').waitFor();
+  const second = send('/second');
+  await card.getByText('1 more waiting').waitFor();
+  expect(await panel.evaluate(() => document.activeElement.textContent)).toBe('Reject');
+  await card.getByText('and body').click();
+  await card.getByText('U+202E').waitFor();
+  await card.getByText('and body').click();
+
+  const approve = card.getByRole('button', { name: 'Approve once' });
+  await approve.click();
+  await card.getByText('/second').first().waitFor();
+  // The second click lands in the same breath as the card: `force` skips the wait for it to be enabled.
+  await approve.click({ force: true });
+  await card.getByLabel('Reason for rejecting').fill('Not that one');
+  await card.getByRole('button', { name: 'Reject' }).click();
+  await first;
+  expect(JSON.stringify(await second)).toContain('Not that one');
+  expect([received('/first').length, received('/second').length]).toEqual([1, 0]);
+});
+
+test('traffic opens from the keyboard, and a right-click attaches a row', async () => {
+  await panel.getByRole('tab', { name: 'Traffic' }).click();
+  const search = panel.getByLabel('Search traffic');
+  await search.fill('(path:/api');
+  await panel.getByRole('alert').waitFor();
+  await search.fill('path:/api/orders/1');
+  const list = panel.getByRole('listbox', { name: 'Exchanges' });
+  await expect.poll(() => list.getByRole('option').count()).toBe(1);
+  await list.press('j');
+  await list.press('Enter');
+  await panel.getByRole('region', { name: 'Response' }).getByText('"id": 1').waitFor();
+  await panel.keyboard.press('Escape');
+
+  await list.getByRole('option').click({ button: 'right' });
+  await panel.getByRole('menuitem', { name: 'Send to Sidescope' }).click();
+  await panel.getByRole('list', { name: 'Attachments' }).getByText('#1 GET /api/orders/1').click();
+  expect(await panel.getByRole('dialog').locator('pre').textContent()).toContain('{"id":1}');
+  await panel.keyboard.press('Escape');
+  await panel.getByRole('button', { name: 'Remove attachment' }).click();
+});
+
+test('a draft and its session outlive the worker and the panel', async () => {
+  model.setScript(() => ({ text: 'Noted.' }));
+  await submit('First thought');
+  await panel.getByText('Noted.').waitFor();
+  await composer.fill('Second thought');
+  await panel.reload();
+  await panel.getByText('Noted.').waitFor();
+  await app.killWorker();
+  await app.worker();
+  expect(await composer.inputValue()).toBe('Second thought');
+  await composer.press('Enter');
+  await expect
+    .poll(() => panel.getByRole('article').allTextContents())
+    .toEqual(['First thought', 'Noted.', 'Second thought', 'Noted.']);
+});

@@ -1,0 +1,125 @@
+import { text as readText } from 'node:stream/consumers';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { launch } from '../support/sidescope.ts';
+import { startTarget } from '../support/target.ts';
+
+const COOKIE = 'Zk4pQ8vTn2Lx7RwB9sYd';
+let target, cdn, app, settings;
+
+beforeAll(async () => {
+  cdn = await startTarget();
+  target = await startTarget((_, response) => {
+    response.writeHead(200, { 'Content-Type': 'text/html', 'Set-Cookie': `sid=${COOKIE}` });
+    response.end(`<img src="${cdn.origin}/logo.png">`);
+  });
+  app = await launch();
+  settings = await app.openView('options');
+});
+
+afterAll(() => Promise.all([app?.stop(), target.close(), cdn.close()]));
+
+const toolText = async (name, input) => JSON.stringify(await app.call(name, input));
+const button = (name, page = settings) => page.getByRole('button', { name, exact: true });
+
+async function open(section) {
+  await settings.bringToFront();
+  await settings.getByRole('link', { name: section, exact: true }).click();
+}
+
+async function download(name) {
+  const [file] = await Promise.all([settings.waitForEvent('download'), button(name).click()]);
+  return readText(await file.createReadStream());
+}
+
+test('the popup adds a site, records it, lists other hosts and names the deciding rule', async () => {
+  const popup = await app.openView('popup');
+  const page = await app.context.newPage();
+  await page.goto(target.origin);
+  await page.bringToFront();
+  await button('Add this site to the scope', popup).click();
+  await popup.getByText('This tab is being recorded').waitFor();
+  await popup.getByRole('button', { name: 'Reload' }).click();
+  await button(`Add 127.0.0.1:${cdn.port}`, popup).click();
+  await expect.poll(() => popup.getByRole('list', { name: 'Included' }).getByRole('listitem').count()).toBe(2);
+
+  const rule = popup.getByLabel('Rule', { exact: true });
+  await rule.fill('*');
+  await rule.press('Enter');
+  await popup.getByRole('alert').waitFor();
+  expect(await rule.inputValue()).toBe('*');
+  await rule.fill(`${target.origin}/admin`);
+  await button('Exclude', popup).click();
+  await popup.getByLabel('URL to test').fill(`${target.origin}/admin/users`);
+  const verdict = popup.getByRole('region', { name: 'URL tester' }).getByRole('status');
+  await expect.poll(() => verdict.textContent()).toMatch(/^Out of scope\..*\/admin/);
+
+  await popup.getByRole('switch', { name: 'Recording' }).click();
+  await popup.getByText('recording is off').waitFor();
+});
+
+test('an import cannot drop an exclusion unnoticed, and the scope exports', async () => {
+  await open('Scope');
+  await settings
+    .getByLabel('Scope to import')
+    .fill('In scope:\n*.example.test\nOut of scope:\npay.example.test\nthe billing hosts');
+  await settings.getByRole('alert').getByText('1 exclusion could not be read').waitFor();
+  await button('Add 2 rules').click();
+  expect(await toolText('get_scope')).not.toContain('example.test');
+  await settings.getByLabel('Import without the exclusion').check();
+  await button('Add 2 rules').click();
+  await expect.poll(() => toolText('get_scope')).toContain('pay.example.test');
+  expect(await download('As a list')).toMatch(/\*\.example\.test[^]*Out of scope:[^]*pay\.example\.test/);
+});
+
+test('rules of engagement and tool settings take effect, and are in the activity log', async () => {
+  await open('Rules of engagement');
+  await settings.getByLabel('Identifying header').fill('X-Pentest: casey');
+  await button('Save').click();
+  await settings.getByText('Saved.').waitFor();
+
+  await open('Tools');
+  await settings.getByRole('group', { name: 'All of Requests' }).getByRole('button', { name: 'Act' }).click();
+  await settings
+    .getByRole('group', { name: 'Send request' })
+    .getByRole('button', { name: 'Act', pressed: true })
+    .waitFor();
+  await app.call('send_request', { method: 'GET', url: `${target.origin}/unasked` });
+  expect(target.requests.find(({ url }) => url === '/unasked').headers['x-pentest']).toBe('casey');
+  await button('Reset to defaults').click();
+  await settings
+    .getByRole('group', { name: 'Send request' })
+    .getByRole('button', { name: 'Ask', pressed: true })
+    .waitFor();
+
+  await open('Activity');
+  await settings.getByText('Filters').click();
+  await settings.getByLabel('Kind').selectOption('Requests sent');
+  const rows = settings.getByRole('listbox').getByRole('option');
+  await expect.poll(() => rows.allTextContents()).toEqual([expect.stringMatching(/\/unasked.*\d\d:\d\d:\d\d GMT/)]);
+  expect(JSON.parse(await download('Export JSON Lines')).detail).toContain('/unasked');
+  await rows.click();
+  await settings.getByRole('button', { name: 'Open exchange' }).click();
+  await settings.getByRole('region', { name: 'Request' }).getByText('casey').waitFor();
+});
+
+test('a secret stays hidden until it is revealed', async () => {
+  await open('Secrets');
+  const row = settings.getByRole('listitem').filter({ hasText: 'cookie sid' });
+  await row.getByText(/^\{\{secret:\d+\}\}$/).waitFor();
+  expect(await settings.content()).not.toContain(COOKIE);
+  await button('Reveal the value', row).click();
+  await row.getByText(COOKIE).waitFor();
+});
+
+test('a new engagement starts empty, and deleting it warns of the server’s copy', async () => {
+  await open('Engagements');
+  await button('New engagement').click();
+  await settings.getByRole('dialog').getByLabel('Name').fill('Acme');
+  await button('Create').click();
+  await settings.getByRole('listitem').filter({ hasText: 'Acme' }).getByText('Active').waitFor();
+  expect(await toolText('get_scope')).not.toContain('example.test');
+  await button('Delete Acme').click();
+  await settings.getByRole('dialog').getByText('wipes the agent server’s copy').waitFor();
+  await button('Delete engagement').click();
+  await expect.poll(() => toolText('get_scope')).toContain('example.test');
+});
