@@ -22,7 +22,7 @@ export interface Change {
   removedPacks?: readonly number[];
   journal?: readonly Exchange[];
   segments?: readonly Segment[];
-  packs?: readonly { pack: Pack; bytes?: Bytes }[];
+  packs?: readonly { pack: Pack; bytes?: Bytes[] }[];
   annotations?: readonly { id: number; annotation: Annotation }[];
   chunks?: readonly { chunk: Chunk; messages?: readonly StreamMessage[] }[];
 }

@@ -9,7 +9,7 @@ const HASH_BITS = 22;
 const MIN_BYTES = 16;
 const MAX_BYTES = 2 ** HASH_BITS / 8;
 /** A filter is halved for as long as no more than this share of its bits would be set. */
-const MAX_FILL = 0.4;
+const MAX_FILL = 0.3;
 
 const BITS_SET = Uint8Array.from({ length: 256 }, (_, byte) => byte.toString(2).replaceAll('0', '').length);
 
@@ -17,15 +17,16 @@ function shift(gram: number, code: number): number {
   return (gram << 8) | ((code ^ (code >>> 8)) & 0xff);
 }
 
-function bitOf(gram: number, filter: Bytes): number {
-  return (Math.imul(gram, MULTIPLIER) >>> (32 - HASH_BITS)) & (filter.length * 8 - 1);
+function hash(gram: number): number {
+  return Math.imul(gram, MULTIPLIER) >>> (32 - HASH_BITS);
 }
 
 function addText(filter: Bytes, text: string): void {
+  const mask = filter.length * 8 - 1;
   let gram = 0;
   for (let index = 0; index < text.length; index++) {
     gram = shift(gram, text.charCodeAt(index));
-    const bit = bitOf(gram, filter);
+    const bit = hash(gram) & mask;
     filter[bit >>> 3] = (filter[bit >>> 3] ?? 0) | (1 << (bit & 7));
   }
 }
@@ -52,10 +53,11 @@ export function buildFilter(texts: readonly string[]): Bytes {
 }
 
 export function mayHold(filter: Bytes, literal: string): boolean {
+  const mask = filter.length * 8 - 1;
   let gram = 0;
   for (let index = 0; index < literal.length; index++) {
     gram = shift(gram, literal.charCodeAt(index));
-    const bit = bitOf(gram, filter);
+    const bit = hash(gram) & mask;
     if (index >= GRAM - 1 && ((filter[bit >>> 3] ?? 0) & (1 << (bit & 7))) === 0) return false;
   }
   return true;

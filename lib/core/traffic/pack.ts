@@ -29,7 +29,8 @@ export interface Pack {
 
 export interface NewPack {
   pack: Pack;
-  bytes: Bytes;
+  /** The parts' bytes, in order. */
+  bytes: Bytes[];
 }
 
 function buildBlocks(firstPart: number, parts: readonly (Part | undefined)[]): Block[] {
@@ -41,7 +42,7 @@ function buildBlocks(firstPart: number, parts: readonly (Part | undefined)[]): B
   };
   for (const [slot, part] of parts.entries()) {
     if (!part) continue;
-    const text = contentText(decodePart(part));
+    const text = contentText(part.content ?? decodePart(part));
     if (text === undefined || part.kind !== open?.kind) close();
     if (text === undefined) continue;
     open ??= { kind: part.kind, from: firstPart + slot, to: 0, texts: [], characters: 0 };
@@ -56,7 +57,7 @@ function buildBlocks(firstPart: number, parts: readonly (Part | undefined)[]): B
 
 /** A gap in `parts` is an erased part, which keeps the ids of the others as they were. */
 export function buildPack(key: number, firstPart: number, parts: readonly (Part | undefined)[]): NewPack {
-  const bytes = new Uint8Array(parts.reduce((sum, part) => sum + (part?.bytes.length ?? 0), 0));
+  const bytes: Bytes[] = [];
   const offsets = new Uint32Array(parts.length + 1);
   const labelOf = new Uint32Array(parts.length);
   const labels: Pack['labels'] = [];
@@ -69,7 +70,7 @@ export function buildPack(key: number, firstPart: number, parts: readonly (Part 
       if (last?.kind !== kind || last.contentType !== contentType) labels.push({ kind, contentType });
       labelOf[slot] = labels.length - 1;
       if (part.digest !== undefined) digests.set(firstPart + slot, part.digest);
-      bytes.set(part.bytes, offset);
+      bytes.push(part.bytes);
       offset += part.bytes.length;
     }
     offsets[slot + 1] = offset;

@@ -1,6 +1,5 @@
 import { bodyText } from '../body-text.ts';
 import { type Bytes, type Header, headerValue, type Message, type NewExchange } from '../exchange.ts';
-import type { Lens } from '../lens.ts';
 
 /** An exchange has up to four parts, always listed in this order. */
 export const PART_KINDS = ['req.header', 'req.body', 'res.header', 'res.body'] as const;
@@ -18,6 +17,8 @@ export interface Part {
   bytes: Bytes;
   /** Only on parts that are large enough to be shared across packs. */
   digest?: string;
+  /** What a new part was made from, which saves decoding it again. */
+  content?: Content;
 }
 
 /** What a part is made from, and is searched as: a message with only its headers, or only its body, of interest. */
@@ -52,9 +53,11 @@ export function decodePart(part: Part): Content {
   return { kind, message: { headers, body: { bytes } } };
 }
 
-/** What a query is matched against: raw, or masked by `lens`. A binary body has no text. */
-export function contentText({ kind, message }: Content, lens?: Lens): string | undefined {
-  if (!isHeaders(kind)) return lens ? lens.body(message) : bodyText(message);
-  const headers = lens ? lens.headers(message.headers) : message.headers;
+export function headerLines(headers: readonly Header[]): string {
   return headers.map(([name, value]) => `${name}: ${value}`).join('\n');
+}
+
+/** What a query is matched against, before any masking. A binary body has no text. */
+export function contentText({ kind, message }: Content): string | undefined {
+  return isHeaders(kind) ? headerLines(message.headers) : bodyText(message);
 }

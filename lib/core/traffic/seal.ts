@@ -65,7 +65,7 @@ class Sealer {
     let draft = fresh.get(key);
     if (!draft) {
       const bytes = json === undefined ? message.body.bytes : encoder.encode(json);
-      draft = { part: { kind, contentType, bytes, digest }, id: NO_PART };
+      draft = { part: { kind, contentType, bytes, digest, content }, id: NO_PART };
       fresh.set(key, draft);
       if (digest !== undefined) this.#newDigests.set(digest, draft);
     }

@@ -57,7 +57,7 @@ function* requestsFor(
   for (const segment of change.segments ?? []) yield store('segments').put(segment, segment.key);
   for (const { pack, bytes } of change.packs ?? []) {
     yield store('packs').put(pack, pack.key);
-    if (bytes) yield store('packBytes').put(new Blob([bytes]), pack.key);
+    if (bytes) yield store('packBytes').put(new Blob(bytes), pack.key);
   }
   for (const entry of change.annotations ?? []) yield store('annotations').put(entry, entry.id);
   for (const { chunk, messages } of change.chunks ?? []) {

@@ -3,6 +3,7 @@ import { type Content, contentOf, contentText, decodePart, NO_PART, PART_KINDS, 
 import { readParts } from '../read.ts';
 import type { Segment } from '../segment.ts';
 import { type Chunk, messageContent } from '../stream-chunk.ts';
+import { maskContent } from './masking.ts';
 import type { Matcher, Verdict } from './matcher.ts';
 import { filterRows, type RowTest, type Run, type Selection, sightOf } from './run.ts';
 import { NO, UNKNOWN, YES } from './view.ts';
@@ -35,7 +36,7 @@ function matchContent({ view: { lens } }: Run, matcher: Matcher, content: Conten
   const raw = contentText(content);
   if (!lens || raw === undefined) return matcher.matches(raw);
   if (!matcher.mayMatchMasked(raw)) return false;
-  const masked = contentText(content, lens);
+  const masked = maskContent(lens, content, raw);
   if (masked === raw) onPlain?.();
   return matcher.matches(masked);
 }

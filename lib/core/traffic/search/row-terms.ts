@@ -1,6 +1,7 @@
 import type { Annotation } from '../../exchange.ts';
 import type { Traits } from '../row.ts';
 import { type Segment, urlAt } from '../segment.ts';
+import { spansOnly } from './masking.ts';
 import type { Matcher, Verdict } from './matcher.ts';
 import { filterRows, type RowTest, type Run, type Selection, sightOf } from './run.ts';
 
@@ -40,7 +41,7 @@ export function traitTest({ traits, traitsOf }: Segment, test: (traits: Traits) 
 function labelTest({ view: { lens } }: Run, matcher: Matcher): (labels: readonly string[]) => Verdict {
   const known = new Map<string, Verdict>();
   const testOne = (label: string): Verdict => {
-    const verdict = known.get(label) ?? matcher.matches(lens ? lens.text(label) : label);
+    const verdict = known.get(label) ?? matcher.matches(lens ? spansOnly(label, lens.text(label)) : label);
     known.set(label, verdict);
     return verdict;
   };

@@ -87,7 +87,7 @@ export class Searcher {
 
   #viewThrough(lens: Lens): View {
     let view = this.#views.get(lens);
-    if (!view || view.lens?.revision !== lens.revision) this.#views.set(lens, (view = new View(lens)));
+    if (!view || view.revision !== lens.revision) this.#views.set(lens, (view = new View(lens)));
     return view;
   }
 

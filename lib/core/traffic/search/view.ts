@@ -1,7 +1,7 @@
 import type { Lens } from '../../lens.ts';
 import { type Segment, urlAt } from '../segment.ts';
 import type { Reader } from '../store.ts';
-import { spansOnly } from './spans-only.ts';
+import { spansOnly } from './masking.ts';
 
 const REMEMBERED_NEEDLES = 8;
 
@@ -40,12 +40,14 @@ export class Sight {
 /** What searches have learnt about the traffic under one revision of one lens, or under none. It holds no text. */
 export class View {
   readonly lens: Lens | undefined;
+  readonly revision: number | undefined;
   readonly #plainUrls = new WeakMap<Segment, Uint8Array>();
   readonly #verdicts = new Map<string, Uint8Array>();
   #plainParts: Uint8Array | undefined;
 
   constructor(lens: Lens | undefined) {
-    this.lens = lens && spansOnly(lens);
+    this.lens = lens;
+    this.revision = lens?.revision;
   }
 
   /** Takes a row's index and raw URL. */
@@ -55,7 +57,7 @@ export class View {
     const plain = notesOn(this.#plainUrls, segment);
     return (index, url) => {
       if (plain[index] === YES) return url;
-      const masked = lens.url(url);
+      const masked = spansOnly(url, lens.url(url));
       if (masked === url) plain[index] = YES;
       return masked;
     };
