@@ -11,7 +11,7 @@ import { PairingCard } from '../agent/pairing-card.tsx';
 import { ChatEntry } from './chat-entry.tsx';
 import { Welcome } from './welcome.tsx';
 
-const PAGE_ITEMS = 150;
+const PAGE_ITEMS = 100;
 const NEAR_END_PX = 40;
 
 export function Transcript(): VNode {
@@ -24,13 +24,23 @@ function LoadedTranscript({ items }: { items: readonly ChatItem[] }): VNode {
     items,
     localItems.value.filter((local) => local.sessionId === sessionId.value),
   );
-  const [folded, setFolded] = useState(Math.max(0, entries.length - PAGE_ITEMS));
   const running = state.sessions.some((session) => session.id === sessionId.value && session.running);
   const setUp = useSetUpCard(items.at(-1));
 
   const scroller = useRef<HTMLDivElement>(null);
   const following = useRef(true);
   const lastTop = useRef(0);
+
+  // Early items are left undrawn, but more are folded away only while the tester is reading at the end.
+  const [lastFold, setFolded] = useState(0);
+  const outgrown = following.current && entries.length - lastFold > 2 * PAGE_ITEMS;
+  const folded = outgrown || lastFold > entries.length ? Math.max(0, entries.length - PAGE_ITEMS) : lastFold;
+  useLayoutEffect(() => setFolded(folded), [folded]);
+  function unfold(): void {
+    following.current = false;
+    setFolded(Math.max(0, folded - PAGE_ITEMS));
+  }
+
   const follow = (): void => {
     if (following.current) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
   };
@@ -65,11 +75,7 @@ function LoadedTranscript({ items }: { items: readonly ChatItem[] }): VNode {
     >
       <div class="transcript">
         {entries.length === 0 && setUp === undefined && <Welcome />}
-        {folded > 0 && (
-          <button onClick={() => setFolded(Math.max(0, folded - PAGE_ITEMS))}>
-            Show more of {formatCount(folded, 'earlier item')}
-          </button>
-        )}
+        {folded > 0 && <button onClick={unfold}>Show more of {formatCount(folded, 'earlier item')}</button>}
         <div class="entries" role="log" aria-label="Conversation" aria-busy={running}>
           {entries.slice(folded).map(({ item, local }) => (
             <ChatEntry key={`${item.kind}:${item.id}`} item={item} local={local} />

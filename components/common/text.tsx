@@ -25,11 +25,18 @@ export function LongText({ text, draw = (part) => part }: LongTextProps): VNode 
   );
 }
 
+/** Lets a URL wrap between its segments, where `100` and `3` on two lines could be misread. */
+function withBreaks(text: string): ComponentChildren {
+  return text.split(/(?<!\/)(?=[/?&](?!\/))/).map((piece, index) => [index > 0 && <wbr />, piece]);
+}
+
 /** Text in the order in which it is stored, with every character that would go unseen named in its place. */
 export function Exact({ text }: { text: string }): VNode {
   return (
     <span class="exact">
-      {splitUnseen(text).map((part, index) => (index % 2 === 0 ? part : <span class="unseen">{part}</span>))}
+      {splitUnseen(text).map((part, index) =>
+        index % 2 === 0 ? withBreaks(part) : <span class="unseen">{part}</span>,
+      )}
     </span>
   );
 }

@@ -8,7 +8,10 @@ import { saveFile } from './windows.ts';
 import { worker } from './worker.ts';
 
 export function sendToSidescope(id: Exchange['id']): void {
-  attempt(worker.attach([{ kind: 'exchange', id }]).then(() => showTab('Chat')));
+  attempt(
+    worker.attach([{ kind: 'exchange', id }]).then(() => showTab('Chat')),
+    `Attached #${id} to your next message.`,
+  );
 }
 
 export function attachFiles(files: Iterable<File>): void {

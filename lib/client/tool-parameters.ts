@@ -13,22 +13,18 @@ export interface Parameter {
 
 /** A tool's arguments in the order in which a slash command takes them: required ones first. */
 export function toolParameters(tool: ToolSpec): Parameter[] {
-  const { properties = {}, required = [] } = inputSchema(tool);
+  const { properties, required = [] } = inputSchema(tool);
   return Object.entries(properties)
-    .flatMap(([name, schema]): Parameter[] => {
-      if (typeof schema === 'boolean') return [];
-      const { items } = schema;
-      const value = typeof items === 'object' && !Array.isArray(items) ? items : schema;
-      return [
-        {
-          name,
-          required: required.includes(name),
-          type: String(value.type),
-          list: schema.type === 'array',
-          choices: value.enum?.map(String) ?? [],
-          description: schema.description ?? '',
-        },
-      ];
+    .map(([name, schema]) => {
+      const value = schema.type === 'array' ? schema.items : schema;
+      return {
+        name,
+        required: required.includes(name),
+        type: value.type,
+        list: schema.type === 'array',
+        choices: value.enum ?? [],
+        description: schema.description ?? '',
+      };
     })
     .toSorted((a, b) => Number(b.required) - Number(a.required));
 }

@@ -1,5 +1,6 @@
 import { text as readText } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { runServe, scratchFolder } from '../support/command.ts';
 import { launch } from '../support/sidescope.ts';
 import { startTarget } from '../support/target.ts';
 
@@ -122,4 +123,24 @@ test('a new engagement starts empty, and deleting it warns of the server’s cop
   await settings.getByRole('dialog').getByText('wipes the agent server’s copy').waitFor();
   await button('Delete engagement').click();
   await expect.poll(() => toolText('get_scope')).toContain('example.test');
+});
+
+test('pairing keeps a wrong code for mending, and a right one leads to the model set-up', async ({
+  onTestFinished,
+}) => {
+  const folder = scratchFolder();
+  onTestFinished(() => folder.remove());
+  const server = await runServe({ dataDir: folder.path });
+  onTestFinished(() => server.kill());
+  await open('Agent');
+  await settings.getByText('Pair with another server').click();
+  await settings.getByLabel('Server URL').fill(server.url);
+  await settings.getByLabel('Pairing code').fill('WRONG');
+  await button('Pair').click();
+  await settings.getByRole('alert').getByText(/code/).waitFor();
+  expect(await settings.getByLabel('Server URL').inputValue()).toBe(server.url);
+  await settings.getByLabel('Pairing code').fill(server.pairingCode);
+  await button('Pair').click();
+  await settings.getByText(`Connected to the agent server at ${server.url}`).waitFor();
+  await settings.getByText('Choose a model').waitFor();
 });

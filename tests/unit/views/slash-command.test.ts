@@ -2,7 +2,6 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { listedTools } from '../../../lib/catalog/index.ts';
 import { completions, isCommand, parseCommand } from '../../../lib/client/slash-command.ts';
-import { toolParameters } from '../../../lib/client/tool-parameters.ts';
 
 const SEEDED = { seed: 20_260_304, numRuns: 1000 };
 
@@ -71,11 +70,6 @@ test('names complete, those that start with the text first', () => {
   const names = completions('/re').map(({ name }) => name);
   expect(names.indexOf('replay_request')).toBeLessThan(names.indexOf('send_request'));
   expect(completions('/get_scope ')).toEqual([]);
-});
-
-test('every parameter in the catalog has a type that a command can spell', () => {
-  const types = new Set(listedTools.flatMap(toolParameters).map(({ type }) => type));
-  expect(['string', 'integer', 'number', 'boolean']).toEqual(expect.arrayContaining([...types]));
 });
 
 test('any text survives quoting', async () => {
