@@ -1,13 +1,15 @@
 import { QueryError } from './query-error.ts';
 import type { Query } from './query.ts';
 import { parseTerm } from './terms.ts';
-import { type Token, tokenize } from './tokens.ts';
+import { type Token, tokenize, type ValueToken } from './tokens.ts';
 
 export { QueryError };
 
 const MAX_LENGTH = 10_000;
 const MAX_DEPTH = 32;
 const MAX_PATTERNS = 16;
+/** Compiling cannot pause, and its worst case is about half a millisecond a character. */
+const MAX_PATTERN_CHARACTERS = 1000;
 
 function join(kind: 'and' | 'or', first: Query, others: Query[]): Query {
   return others.length === 0 ? first : { kind, parts: [first, ...others] };
@@ -19,6 +21,7 @@ class Parser {
   readonly #now: number;
   #index = 0;
   #patterns = 0;
+  #patternCharacters = 0;
 
   constructor(text: string, now: number) {
     this.#text = text;
@@ -63,10 +66,15 @@ class Parser {
         'A term is missing: a value, field:value or a group. Quote OR, AND or - to search for them.',
       );
     }
-    if (token.isPattern && ++this.#patterns > MAX_PATTERNS) {
-      throw this.#error(token, `A query can hold at most ${MAX_PATTERNS} regular expressions.`);
-    }
+    if (token.isPattern) this.#countPattern(token);
     return parseTerm(this.#text, token, this.#now);
+  }
+
+  #countPattern(token: ValueToken): void {
+    this.#patternCharacters += token.value.length;
+    if (++this.#patterns <= MAX_PATTERNS && this.#patternCharacters <= MAX_PATTERN_CHARACTERS) return;
+    const limit = `${MAX_PATTERNS} regular expressions, of ${MAX_PATTERN_CHARACTERS} characters in all`;
+    throw this.#error(token, `A query can hold at most ${limit}.`);
   }
 
   #atOperand(): boolean {

@@ -5,13 +5,15 @@ import { readParts } from './read.ts';
 import { buildSegment, rowsOf, type Segment } from './segment.ts';
 
 /** Removes the rows. Their parts may be shared, so erasing those is left to `sweep`. */
-export function removal(history: History, ids: ReadonlySet<number>): Change {
+export async function removal(history: History, ids: ReadonlySet<number>): Promise<Change> {
   const segments: Segment[] = [];
   const removedSegments: number[] = [];
   for (const segment of history.segments) {
     if (segment.ids.every((id) => ids.has(id))) {
       removedSegments.push(segment.key);
     } else if (segment.ids.some((id) => ids.has(id))) {
+      // Rebuilding a million rows in one go would block the worker for seconds.
+      await new Promise((resolve) => setTimeout(resolve));
       segments.push(
         buildSegment(
           segment.key,

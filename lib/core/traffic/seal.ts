@@ -1,8 +1,9 @@
 import type { Exchange } from '../exchange.ts';
 import type { Change } from './disk.ts';
+import { digestLargeBodies, type Draft, Drafts } from './drafts.ts';
 import { type History, weigh } from './history.ts';
 import { buildPack, type NewPack } from './pack.ts';
-import { type Content, contentOf, contentTypeOf, isHeaders, NO_PART, type Part, PART_KINDS } from './part.ts';
+import { contentOf, NO_PART, PART_KINDS } from './part.ts';
 import { type Row, toRow } from './row.ts';
 import { buildSegment, rowsOf, type Segment, segmentSize } from './segment.ts';
 
@@ -10,18 +11,6 @@ const PACK_BYTES = 8 * 1024 * 1024;
 const SEGMENT_ROWS = 8192;
 /** New rows join the last segment while it is smaller than this, so that large bodies do not make many tiny segments. */
 const OPEN_SEGMENT_BYTES = 64 * 1024;
-/** Smaller bodies are shared only within a pack: their digests would cost more memory than they save disk. */
-const DIGEST_BYTES = 4096;
-
-const encoder = new TextEncoder();
-/** Maps bytes to characters one to one, which makes a small body its own exact key. */
-const latin1 = new TextDecoder('latin1');
-
-/** A distinct part, which gets its id once the pack's order is known. */
-interface Draft {
-  part: Part;
-  id: number;
-}
 
 function compareText(a: string, b: string): number {
   return Number(a > b) - Number(a < b);
@@ -32,7 +21,7 @@ class Sealer {
   readonly packs: NewPack[] = [];
   readonly counters;
   readonly #history: History;
-  readonly #newDigests = new Map<string, Draft>();
+  readonly #byDigest = new Map<string, Draft>();
 
   constructor(history: History) {
     this.#history = history;
@@ -43,33 +32,13 @@ class Sealer {
   async rows(exchanges: readonly Exchange[]): Promise<Row[]> {
     const contents = exchanges.flatMap((exchange) => PART_KINDS.map((kind) => contentOf(exchange, kind)));
     const digests = await digestLargeBodies(contents);
-    const fresh = new Map<string, Draft>();
-    const drafts = contents.map((content) => content && this.#draft(content, digests.get(content), fresh));
-    this.#pack([...fresh.values()]);
+    const drafts = new Drafts(this.#byDigest, this.#history.partsByDigest);
+    const parts = contents.map((content) => content && drafts.share(content, digests.get(content)));
+    this.#pack(drafts.fresh);
     return exchanges.map((exchange, index) => {
-      const parts = PART_KINDS.map((_, side) => drafts[index * PART_KINDS.length + side]?.id ?? NO_PART);
-      return toRow(exchange, parts);
+      const ids = PART_KINDS.map((_, side) => parts[index * PART_KINDS.length + side]?.id ?? NO_PART);
+      return toRow(exchange, ids);
     });
-  }
-
-  #draft(content: Content, digest: string | undefined, fresh: Map<string, Draft>): Pick<Draft, 'id'> {
-    if (digest !== undefined) {
-      const id = this.#history.partsByDigest.get(digest);
-      const known = id === undefined ? this.#newDigests.get(digest) : { id };
-      if (known) return known;
-    }
-    const { kind, message } = content;
-    const contentType = contentTypeOf(content);
-    const json = isHeaders(kind) ? JSON.stringify(message.headers) : undefined;
-    const key = digest ?? `${kind} ${contentType.length} ${contentType}${json ?? latin1.decode(message.body.bytes)}`;
-    let draft = fresh.get(key);
-    if (!draft) {
-      const bytes = json === undefined ? message.body.bytes : encoder.encode(json);
-      draft = { part: { kind, contentType, bytes, digest, content }, id: NO_PART };
-      fresh.set(key, draft);
-      if (digest !== undefined) this.#newDigests.set(digest, draft);
-    }
-    return draft;
   }
 
   #pack(drafts: readonly Draft[]): void {
@@ -88,18 +57,6 @@ class Sealer {
       ),
     );
   }
-}
-
-/** The hash is cryptographic, because a target must not be able to make one body pass for another. */
-async function digestLargeBodies(contents: readonly (Content | undefined)[]): Promise<Map<Content, string>> {
-  const large = contents
-    .filter((content) => content !== undefined)
-    .filter(({ kind, message }) => !isHeaders(kind) && message.body.bytes.length >= DIGEST_BYTES);
-  const digests = large.map(async (content): Promise<[Content, string]> => {
-    const hash = new Uint8Array(await crypto.subtle.digest('SHA-256', content.message.body.bytes));
-    return [content, [hash.toBase64(), content.kind, contentTypeOf(content)].join(' ')];
-  });
-  return new Map(await Promise.all(digests));
 }
 
 function* batches(exchanges: readonly Exchange[]): Generator<Exchange[]> {

@@ -36,9 +36,10 @@ export interface TrafficStore {
     id: number,
     range: { offset: number; limit: number },
   ): Promise<{ total: number; rows: StreamMessage[] }>;
-  /** Erases the bytes and frees the space. */
+  /** Erases the bytes and frees the space. If only the erasing fails, it says so, and resumes at the next start. */
   remove(ids: Iterable<number>): Promise<void>;
   /** Bytes stored. */
   usage(): Promise<number>;
+  /** A transaction that has begun is finished. Writes that still wait their turn reject. */
   close(): void;
 }

@@ -129,7 +129,7 @@ class StoredTraffic implements TrafficStore {
   remove(ids: Iterable<number>): Promise<void> {
     const doomed = new Set(ids);
     return this.#queue.run(async () => {
-      await this.#history.commit(removal(this.#history, doomed));
+      await this.#history.commit(await removal(this.#history, doomed));
       this.#searcher.invalidate(doomed);
       await sweep(this.#history).catch((cause: unknown) => {
         const problem = 'The exchanges were removed, but their bytes could not all be erased yet';

@@ -88,6 +88,7 @@ test.each([
   ['body:~"a(?=b)"', 5, /no look-around/],
   [`${'('.repeat(5000)}a`, 33, /32 levels/],
   [`${'-'.repeat(5000)}a`, 33, /32 levels/],
+  [`~${'a'.repeat(600)} `.repeat(2), 602, /1000 characters in all/],
   ['~a '.repeat(17), 48, /16 regular expressions/],
   ['a'.repeat(1_000_000), 10_000, /10000 characters/],
 ])('error %# points at the place and says what is allowed', (text, position, message) => {
