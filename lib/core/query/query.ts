@@ -7,7 +7,7 @@ export type Needle = { literal: string } | { pattern: Pattern };
 /** A bare value has the field `anywhere`. */
 export type TextField = Exclude<FieldName, 'since'> | 'anywhere';
 
-export interface TextTerm {
+interface TextTerm {
   kind: 'text';
   field: TextField;
   needle: Needle;

@@ -6,7 +6,7 @@ import { contentText, decodePart, type Part, type PartKind } from './part.ts';
 const BLOCK_CHARACTERS = 128 * 1024;
 
 /** A run of text parts of one kind, from the part id `from` to just before `to`. Binary bodies are in no block. */
-export interface Block {
+interface Block {
   kind: PartKind;
   from: number;
   to: number;

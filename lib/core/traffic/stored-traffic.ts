@@ -15,7 +15,7 @@ import { buildChunks, isFull, type NewChunk } from './stream-chunk.ts';
 import { WriteQueue } from './write-queue.ts';
 
 /** The journal is sealed when it reaches either size. It has no filters, so every search reads all of it. */
-export interface JournalLimits {
+interface JournalLimits {
   rows: number;
   bytes: number;
 }
