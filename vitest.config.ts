@@ -1,5 +1,16 @@
 import { defineConfig } from 'vitest/config';
 
+const IN_BROWSER = {
+  env: { PW_CHROMIUM_ATTACH_TO_OTHER: '1' },
+  fileParallelism: false,
+  testTimeout: 90_000,
+  hookTimeout: 90_000,
+  expect: { poll: { timeout: 15_000 } },
+};
+
+/** It waits for six minutes, so it has a project of its own, which runs beside the others. */
+const IDLE_TEST = 'tests/browser/idle.test.ts';
+
 export default defineConfig({
   test: {
     projects: [
@@ -12,17 +23,8 @@ export default defineConfig({
           testTimeout: 20_000,
         },
       },
-      {
-        test: {
-          name: 'browser',
-          include: ['tests/browser/**/*.test.ts'],
-          env: { PW_CHROMIUM_ATTACH_TO_OTHER: '1' },
-          fileParallelism: false,
-          testTimeout: 90_000,
-          hookTimeout: 90_000,
-          expect: { poll: { timeout: 15_000 } },
-        },
-      },
+      { test: { ...IN_BROWSER, name: 'browser', include: ['tests/browser/**/*.test.ts'], exclude: [IDLE_TEST] } },
+      { test: { ...IN_BROWSER, name: 'idle', include: [IDLE_TEST] } },
     ],
   },
 });

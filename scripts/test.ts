@@ -8,7 +8,6 @@ import { watchForStop } from '../server/cli/terminal.ts';
 const ROOT = join(import.meta.dirname, '..');
 
 const CHECKS = [['oxlint'], ['oxfmt', '--check'], ['tsc'], ['knip']];
-const PROJECTS = ['unit', 'browser'];
 
 const vitestReport = z.object({ numTotalTests: z.number(), numPassedTests: z.number(), numFailedTests: z.number() });
 
@@ -48,7 +47,11 @@ async function runProject(project: string, filters: string[]): Promise<void> {
 for (const check of CHECKS) {
   if (!(await succeeds(check.join(' '), check))) totals.failed++;
 }
-for (const project of PROJECTS) await runProject(project, process.argv.slice(2));
+const filters = process.argv.slice(2);
+const idle = runProject('idle', filters);
+await runProject('unit', filters);
+await runProject('browser', filters);
+await idle;
 
 if (failedSteps.length > 0) console.log(`\nFailed: ${failedSteps.join(', ')}`);
 console.log(`\n${totals.passed} passed, ${totals.failed} failed, ${totals.skipped} skipped`);

@@ -5,9 +5,11 @@ import type { AuditEntry, AuditFilter } from './audit.ts';
 import type { ChatSession, ChatUpdate, DraftAttachment } from './chat.ts';
 import type { Engagement, ScopeRule } from './engagement.ts';
 import type { Exchange, ExchangeSummary } from './exchange.ts';
+import type { FilesApi, Transfer } from './files-api.ts';
 import type { Verdict } from './scope/scope.ts';
 import type { Secret } from './secrets/secret.ts';
 import type { TaskInfo, TaskResult } from './task.ts';
+import type { WorkbenchState } from './workbench-api.ts';
 
 /** A view connects to the worker under this name, or under `PANEL_PORT` if it shows approval cards. */
 export const VIEW_PORT = 'view';
@@ -28,7 +30,7 @@ export interface Problem {
 }
 
 /** A view gets all of this when it connects, and then each field as it changes. */
-export interface WorkerState {
+export interface WorkerState extends WorkbenchState {
   /** The active one. Everything below belongs to it. */
   engagement: Engagement;
   engagements: readonly Pick<Engagement, 'id' | 'name'>[];
@@ -44,6 +46,7 @@ export interface WorkerState {
   problems: readonly Problem[];
   /** Waiting in the composer. They come from right-clicks and from `attach`, and leave with `sendMessage`. */
   attachments: readonly DraftAttachment[];
+  transfer: Transfer | null;
   exchangeCount: number;
   /** Each goes up when its list should be read again. */
   trafficRevision: number;
@@ -67,7 +70,7 @@ export interface ToolResult {
 }
 
 /** What a view can ask of the worker. A refusal rejects with a message that is written for the tester. */
-export interface WorkerApi {
+export interface WorkerApi extends FilesApi {
   createEngagement(name: string, authorisation: string): Promise<void>;
   switchEngagement(id: string): Promise<void>;
   deleteEngagement(id: string): Promise<void>;

@@ -1,4 +1,5 @@
 import type { Engagement } from '../core/engagement.ts';
+import { INITIAL_WORKBENCH_STATE } from '../core/workbench-api.ts';
 import type { WorkerState } from '../core/worker-api.ts';
 
 type Listener = (changes: Partial<WorkerState>) => void;
@@ -14,6 +15,7 @@ export class State {
 
   constructor(engagement: Engagement) {
     this.current = {
+      ...INITIAL_WORKBENCH_STATE,
       engagement,
       engagements: [],
       seenHosts: [],
@@ -26,6 +28,7 @@ export class State {
       tasks: [],
       problems: [],
       attachments: [],
+      transfer: null,
       exchangeCount: 0,
       trafficRevision: 0,
       auditRevision: 0,

@@ -4,7 +4,7 @@ export interface ViewPort {
   name: string;
   /** Aborts when the view closes. */
   closed: AbortSignal;
-  post(message: WorkerMessage): void;
+  post: (message: WorkerMessage) => void;
 }
 
 /** `accept` gives the function that answers the view's requests. */

@@ -1,5 +1,5 @@
 import { chromium, type Page } from 'playwright-core';
-import { expect } from 'vitest';
+import { vi } from 'vitest';
 import { EXTENSION_ORIGIN } from '../../lib/protocol/extension.ts';
 
 const POLL = { timeout: 15_000, interval: 50 };
@@ -34,11 +34,11 @@ export async function attachDriver(debugPort: number) {
     await inSpareTab(async (page) => {
       await page.goto(`${EXTENSION_ORIGIN}/manifest.json`);
       await page.evaluate(async () => chrome.sidePanel.open({ windowId: (await chrome.windows.getCurrent()).id }));
-      await expect.poll(() => context.pages().some(isPanel), POLL).toBe(true);
+      await vi.waitUntil(() => context.pages().some(isPanel), POLL);
     });
     const panel = context.pages().find(isPanel);
     await panel.waitForLoadState();
-    await expect.poll(() => panel.evaluate(() => innerWidth), POLL).toBeGreaterThan(0);
+    await vi.waitUntil(() => panel.evaluate(() => innerWidth > 0), POLL);
     return panel;
   }
 
@@ -55,7 +55,7 @@ export async function attachDriver(debugPort: number) {
       await session.send('ServiceWorker.enable');
       if (status === 'stopped') await session.send('ServiceWorker.stopAllWorkers');
       else await session.send('ServiceWorker.startWorker', { scopeURL: `${EXTENSION_ORIGIN}/` });
-      await expect.poll(() => seen, POLL).toContain(status);
+      await vi.waitUntil(() => seen.includes(status), POLL);
     });
   }
 
@@ -63,8 +63,7 @@ export async function attachDriver(debugPort: number) {
   async function worker() {
     await bringWorkerTo('running');
     const find = () => context.serviceWorkers().find((found) => found.url().startsWith(EXTENSION_ORIGIN));
-    await expect.poll(find, POLL).toBeDefined();
-    return find();
+    return vi.waitUntil(find, POLL);
   }
 
   return {

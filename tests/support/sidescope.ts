@@ -5,6 +5,7 @@ import { findExtension, launchExtension } from '../../server/launch/extension.ts
 import { findBrowser } from '../../server/launch/find-browser.ts';
 import { runCommand, runServe, scratchFolder, type Env } from './command.ts';
 import { attachDriver } from './driver.ts';
+import { startRelay } from './relay.ts';
 import { freePort } from './target.ts';
 
 interface Setup {
@@ -30,7 +31,10 @@ export async function launchUnattached({ args = [], env, dataDir }: Setup & { ar
   return { ...handle(failed.move(), folder, { url: new URL(mcpUrl).origin, token }, debugPort), command };
 }
 
-/** Runs `sidescope serve` as a process of its own, which can be killed and restarted under the running browser. */
+/**
+ * Runs `sidescope serve` as a process of its own, which can be killed and restarted under the running browser.
+ * The extension reaches it through `relay`.
+ */
 export async function launchApart({ options, env, dataDir }: Setup & { options?: Partial<LaunchOptions> } = {}) {
   await using failed = new AsyncDisposableStack();
   const folder = dataDir ?? failed.adopt(scratchFolder(), ({ remove }) => remove()).path;
@@ -39,10 +43,12 @@ export async function launchApart({ options, env, dataDir }: Setup & { options?:
   const debugPort = await freePort();
   const browser = openBrowser({ executable: findBrowser(), dataDir: folder, headless: true, debugPort });
   failed.defer(() => browser.close());
-  const defaults = { serverUrl: server.url, token: server.token, include: [], exclude: [], open: [], headless: true };
+  const relay = failed.adopt(await startRelay(server.url), ({ close }) => close());
+  const defaults = { serverUrl: relay.origin, token: server.token, include: [], exclude: [], open: [], headless: true };
   await launchExtension(browser.pipe, await findExtension(), { ...defaults, ...options });
   return {
     ...(await withDriver(handle(failed.move(), folder, server, debugPort))),
+    relay,
     killServer: () => server.kill('SIGKILL'),
     restartServer: async () => {
       await server.kill();

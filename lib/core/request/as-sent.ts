@@ -5,6 +5,7 @@ import { headerChanges } from './preview.ts';
 export function asSent(
   request: HttpRequest,
   reported: readonly Header[] | undefined,
+  protocol: string,
 ): Pick<NewExchange, 'request' | 'remarks'> {
   if (!reported) return { request, remarks: ['The browser reported no headers sent. These are the ones asked for.'] };
 
@@ -13,6 +14,8 @@ export function asSent(
   const framing: Header[] = [['Host', new URL(request.url).host]];
   if (length > 0 || request.method === 'POST' || request.method === 'PUT')
     framing.push(['Content-Length', String(length)]);
+  if (request.url.startsWith('http:') || protocol.startsWith('http/1')) framing.push(['Connection', 'keep-alive']);
+  framing.push(['Pragma', 'no-cache'], ['Cache-Control', 'no-cache']);
   const headers = [...framing.filter(([name]) => headerValue(reported, name) === undefined), ...reported];
 
   const changes = headerChanges(request.headers, headers).filter(

@@ -135,7 +135,7 @@ export class Capture {
       if ((await attach(tabId)) === 'kept') {
         problems.raise(
           'restarted',
-          `The extension restarted at ${new Date().toLocaleTimeString()}. Recording goes on, but requests that were under way just then may be missing.`,
+          `The extension restarted at ${new Date().toTimeString().slice(0, 8)}. Recording goes on, but requests that were under way just then may be missing.`,
         );
       }
       await within(BUSY_PAGE_MS, reportNetwork({ tabId }));

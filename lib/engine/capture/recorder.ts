@@ -27,7 +27,7 @@ export class Recorder {
   readonly #workspace: () => Workspace;
   readonly #open = new Map<string, Open>();
   readonly #writes = new Set<Promise<unknown>>();
-  #sweeper: ReturnType<typeof setTimeout> | undefined;
+  #sweeping = false;
 
   constructor(workspace: () => Workspace) {
     this.#workspace = workspace;
@@ -153,7 +153,7 @@ export class Recorder {
       looks: 0,
     };
     this.#open.set(requestId, open);
-    this.#sweeper ??= setTimeout(() => this.#sweep(), SWEEP_MS);
+    if (!this.#sweeping) this.#sweepLater();
     return open;
   }
 
@@ -184,7 +184,12 @@ export class Recorder {
         (flow.current?.sent.type === 'WebSocket' || flow.current?.sent.type === 'EventSource' || open.readChunk);
       if (!staysOpen && idle > (flow.current ? FORGET_MS : 10 * FIRST_LOOK_MS)) this.#open.delete(flow.requestId);
     }
-    this.#sweeper = this.#open.size > 0 ? setTimeout(() => this.#sweep(), SWEEP_MS) : undefined;
+    this.#sweepLater();
+  }
+
+  #sweepLater(): void {
+    this.#sweeping = this.#open.size > 0;
+    if (this.#sweeping) setTimeout(() => this.#sweep(), SWEEP_MS);
   }
 }
 

@@ -113,7 +113,7 @@ export class Egress {
     const { sentHeaders, response, error } = await transmission.send(signal);
     if (response) this.#pacer.observe(new URL(request.url).hostname, response);
     const exchange: NewExchange = {
-      ...asSent(request, sentHeaders),
+      ...asSent(request, sentHeaders, response?.protocol ?? ''),
       startedAt,
       durationMs: Date.now() - startedAt,
       source: caller.actor === 'tester' ? 'tester' : 'agent',

@@ -1,21 +1,29 @@
+import type { RulesOfEngagement } from '../../core/engagement.ts';
 import { Cancelled, errorMessage, NotNow } from '../../core/errors.ts';
+import { Pacer } from '../../core/pacer.ts';
 import type { TaskRecord, TaskResult } from '../../core/task.ts';
 import type { Job } from '../../tools/handler.ts';
 import type { StepLog } from './step-log.ts';
+
+const MOST_LANES = 200;
 
 interface JobOptions {
   record: TaskRecord;
   steps: StepLog;
   /** Aborts when no further step may start. */
   halted: AbortSignal;
-  lanes: number;
-  onProgress(): void;
+  rules: () => RulesOfEngagement;
+  onProgress: () => void;
 }
 
 type Outcome = Omit<TaskResult, 'index'>;
 
-export function createJob({ record, steps, halted, lanes, onProgress }: JobOptions): Job {
+export function createJob({ record, steps, halted, rules, onProgress }: JobOptions): Job {
   let nextIndex = 0;
+  // A step that has begun is lost to a restart, so steps begin no faster than egress can send them.
+  const pacer = new Pacer(rules);
+  // Twice the places in flight, so that one request's bookkeeping overlaps another's time on the wire.
+  const lanes = Math.min(MOST_LANES, 2 * rules().inFlightPerHost * Math.max(1, record.hosts.length));
 
   async function runStep(index: number, step: () => Promise<Outcome>): Promise<Outcome> {
     await steps.begin(index).catch((cause: unknown) => {
@@ -46,7 +54,7 @@ export function createJob({ record, steps, halted, lanes, onProgress }: JobOptio
 
       const lane = async (): Promise<void> => {
         for (let next = queue.next(); !next.done && errors.length === 0; next = queue.next()) {
-          halted.throwIfAborted();
+          await pacer.turn(record.id, halted);
           const [place, item] = next.value;
           const index = first + place;
           results.set(index, { index, ...(await runStep(index, () => step(item))) });

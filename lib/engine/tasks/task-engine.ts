@@ -35,8 +35,6 @@ interface Task {
   run?: Run;
 }
 
-const MOST_LANES = 200;
-
 function info({
   id,
   tool,
@@ -174,19 +172,16 @@ export class TaskEngine {
     const controllers = { abort: new AbortController(), pause: new AbortController() };
     const [signal, pause] = [controllers.abort.signal, controllers.pause.signal];
     Object.assign(record, { state: 'running', message: undefined, untold: false });
-    const onSent = (): void => void record.requestsSent++;
+    const onSent = (): void => {
+      record.requestsSent++;
+    };
     const caller = { ...record.caller, callId: by.callId };
     const warrant = { caller, tool: record.tool, permit: record.permit, signal, pause, onSent };
-    // Twice the places in flight, so that one request's bookkeeping overlaps another's time on the wire.
-    const lanes = Math.min(
-      MOST_LANES,
-      2 * this.#workspace.engagement.rules.inFlightPerHost * Math.max(1, record.hosts.length),
-    );
     const job = createJob({
       record,
       steps,
       halted: AbortSignal.any([signal, pause]),
-      lanes,
+      rules: () => this.#workspace.engagement.rules,
       onProgress: () => this.#publish(),
     });
     const saved = this.#save(record);
