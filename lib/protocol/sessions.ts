@@ -69,3 +69,18 @@ export type ChatMessage = z.infer<typeof chatMessage>;
  * The extension sets `masked`; the server has every other message masked before it stores it.
  */
 export const postMessage = chatMessage.extend({ id: id.optional(), masked: z.boolean().default(false) });
+
+/**
+ * A whole conversation, with no run open. `GET /api/v1/sessions/{id}/archive` gives it. `PUT` there, with an
+ * `engagementId` added, makes a session of it; if that session exists, nothing changes. Only the server reads `turns`.
+ */
+export const sessionArchive = z.object({
+  version: z.literal(1),
+  title: z.string().max(200),
+  archived: z.boolean(),
+  updatedAt: z.int().min(0).max(8e15),
+  events: z.array(z.unknown()),
+  turns: z.array(z.unknown()),
+});
+export type SessionArchive = z.infer<typeof sessionArchive>;
+export const putArchive = sessionArchive.extend({ engagementId: id });

@@ -9,9 +9,11 @@ export async function maskMessage(
   session: SessionRow,
   message: ChatMessage,
 ): Promise<{ message: ChatMessage; engagementId: string }> {
-  const connection = await hub.expect({ sessionId: session.id, device: session.holder });
+  const route = { sessionId: session.id, device: session.holder };
   const plain = [message.text, ...message.attachments.flatMap(({ label, text }) => [label, text])];
-  const { engagementId, texts } = await connection.mask(session.id, plain).catch((error: unknown) => {
+  const masking = hub.ask(route, (connection) => connection.mask(session.id, plain));
+  const { engagementId, texts } = await masking.catch((error: unknown) => {
+    if (error instanceof Refusal) throw error;
     const cause = error instanceof Error ? error.message : String(error);
     throw new Refusal(503, `The browser could not mask the message (${cause}), so it was not stored. Send it again.`);
   });

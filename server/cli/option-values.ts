@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from '@commander-js/extra-typings';
+import { accessSync, constants, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
 
@@ -26,6 +27,18 @@ export const rate = parser(
   z.string().transform(Number).pipe(z.number().positive()),
   'Give the requests a second as a number above 0.',
 );
+
+/** The browser reads it by its path, so a pipe will not do. */
+export function readableFile(text: string): string {
+  const path = resolve(words(text));
+  try {
+    accessSync(path, constants.R_OK);
+  } catch {
+    throw new InvalidArgumentError(`${path} does not exist, or you may not read it.`);
+  }
+  if (!statSync(path).isFile()) throw new InvalidArgumentError('Give a file, not a folder or a pipe.');
+  return path;
+}
 
 export function jsonObject(text: string): Record<string, unknown> {
   try {

@@ -2,7 +2,7 @@ import { Command, Option } from '@commander-js/extra-typings';
 import envPaths from 'env-paths';
 import { mode } from '../../lib/protocol/launch.ts';
 import manifest from '../../package.json' with { type: 'json' };
-import { fixedPort, folder, jsonObject, port, rate, repeated, webUrl, words } from './option-values.ts';
+import { fixedPort, folder, jsonObject, port, rate, readableFile, repeated, webUrl, words } from './option-values.ts';
 
 const DEFAULT_PORT = 9080;
 const portOption = new Option('--port <n>', "the server's port; 0 picks a free one")
@@ -23,6 +23,11 @@ program
   .option('--demo', 'open the practice shop, in scope')
   .option('--scope <rule>', 'add a rule to the scope (repeats)', repeated(words))
   .option('--exclude <rule>', 'keep what matches out of the scope (repeats)', repeated(words))
+  .option(
+    '--import <file>',
+    'import traffic, an API definition, a scope or a saved engagement (repeats)',
+    repeated(readableFile),
+  )
   .option('--open <url>', 'open a tab (repeats)', repeated(webUrl))
   .addOption(new Option('--mode <mode>', 'when the agent must ask before it acts').choices(mode.options))
   .option('--rate <n>', 'the most requests a second that Sidescope sends', rate)

@@ -15,6 +15,7 @@ interface StartOptions {
   demo?: boolean;
   scope?: string[];
   exclude?: string[];
+  import?: string[];
   open?: string[];
   mode?: Mode;
   rate?: number;
@@ -40,13 +41,15 @@ export async function start(options: StartOptions): Promise<void> {
     include: [...scope, ...demo],
     exclude,
     open: [...open, ...demo],
+    imports: options.import,
     mode,
     rate,
     headless,
   });
-  await Promise.race([launched, stop.requested]);
-  if (stop.signal.aborted) return;
+  const report = await Promise.race([launched, stop.requested]);
+  if (!report) return;
 
+  for (const line of report) tell(line);
   if (options.json) print(`${JSON.stringify({ mcpUrl: new URL('/mcp', url), token })}\n`);
   tell(`Sidescope is running at ${url}, with its data in ${dataDir}.`);
   if (shop) tell(`The practice shop is at ${shop.origin}. Sign in there, then right-click an order.`);

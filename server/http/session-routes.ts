@@ -1,18 +1,32 @@
 import { randomUUID } from 'node:crypto';
 import { Hono } from 'hono';
 import { OUTSIDE_SESSION } from '../../lib/protocol/mcp.ts';
-import { createSession, postMessage, sessionChanges, type SessionInfo } from '../../lib/protocol/sessions.ts';
+import {
+  createSession,
+  postMessage,
+  sessionChanges,
+  sessionInfo,
+  type SessionInfo,
+} from '../../lib/protocol/sessions.ts';
+import { archiveSession, checkedArchive, restoreSession } from '../agent/archive.ts';
 import type { Hub } from '../hub/hub.ts';
 import { Refusal } from '../refusal.ts';
 import type { SessionRow } from '../store/schema.ts';
 import { readBody, type Authenticated, type Services } from './context.ts';
 
+const MAX_ARCHIVE_KIB = 256 * 1024;
+
+function usableId(id: string): string {
+  if (id === OUTSIDE_SESSION) throw new Refusal(400, `The session id "${id}" is reserved. Choose another.`);
+  if (sessionInfo.shape.id.safeParse(id).success) return id;
+  throw new Refusal(400, 'A session id has at most 64 letters, digits, hyphens and underscores.');
+}
+
 export function sessionRoutes({ sessions, agent, hub }: Services): Hono<Authenticated> {
   const routes = new Hono<Authenticated>();
   routes.post('/', async (c) => {
     const { id = randomUUID(), engagementId } = await readBody(c, createSession);
-    if (id === OUTSIDE_SESSION) throw new Refusal(400, `The session id "${id}" is reserved. Choose another.`);
-    return c.json(describeSession(await sessions.create(id, engagementId), hub));
+    return c.json(describeSession(await sessions.create(usableId(id), engagementId), hub));
   });
   routes.get('/', async (c) => {
     const rows = await sessions.list(c.req.query('engagement'));
@@ -27,6 +41,11 @@ export function sessionRoutes({ sessions, agent, hub }: Services): Hono<Authenti
   routes.get('/:id', async (c) => {
     const row = await sessions.require(c.req.param('id'));
     return c.json({ ...describeSession(row, hub), sequence: row.sequence, events: await sessions.eventsOf(row) });
+  });
+  routes.get('/:id/archive', async (c) => c.json(await archiveSession(sessions, c.req.param('id'))));
+  routes.put('/:id/archive', async (c) => {
+    await restoreSession(sessions, usableId(c.req.param('id')), await readBody(c, checkedArchive, MAX_ARCHIVE_KIB));
+    return c.json({});
   });
   routes.patch('/:id', async (c) => {
     const { title, archived } = await readBody(c, sessionChanges);

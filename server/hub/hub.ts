@@ -8,8 +8,18 @@ export interface Route {
   device: string | null;
 }
 
-/** Long enough for a restarted worker to dial again. */
-const SHORT_WAIT_MS = 3000;
+/** Long enough for a browser that is just starting to dial. */
+const FIRST_WAIT_MS = 3000;
+/** A worker that was killed sleeps until its alarm, which takes up to 30 s. */
+const REVIVAL_WAIT_MS = 45_000;
+/** A browser that has been away for longer than this was closed, and is not waited for. */
+const RECENT_MS = 2 * 60_000;
+
+export class ShuttingDown extends Refusal {
+  constructor() {
+    super(503, 'The agent server shut down before the browser answered. Start it again.');
+  }
+}
 
 /** Knows the connected browsers, and which of them runs each session's tools. */
 export class Hub {
@@ -17,6 +27,8 @@ export class Hub {
   readonly #connections = new Map<string, Connection>();
   readonly #claims = new Map<string, Connection>();
   readonly #changes = new Changes();
+  readonly #closed = new AbortController();
+  #droppedAt = -Infinity;
 
   /** Resolves once the MCP handshake is done. */
   async add(connection: Connection): Promise<void> {
@@ -26,13 +38,14 @@ export class Hub {
   }
 
   remove(connection: Connection): void {
-    this.#connections.delete(connection.id);
+    if (this.#connections.delete(connection.id)) this.#droppedAt = Date.now();
     for (const [sessionId, holder] of this.#claims) if (holder === connection) this.#claims.delete(sessionId);
     connection.close();
     this.#changes.notify();
   }
 
   close(): void {
+    this.#closed.abort(new ShuttingDown());
     for (const connection of this.#connections.values()) this.remove(connection);
   }
 
@@ -80,13 +93,29 @@ export class Hub {
   }
 
   /** For a caller who is waiting for an answer. */
-  async expect(route: Route): Promise<Connection> {
-    const connection = await this.wait(route, SHORT_WAIT_MS);
+  async expect(route: Route, signal?: AbortSignal): Promise<Connection> {
+    const waitMs = Date.now() - this.#droppedAt < RECENT_MS ? REVIVAL_WAIT_MS : FIRST_WAIT_MS;
+    const connection = await this.wait(
+      route,
+      waitMs,
+      AbortSignal.any([this.#closed.signal, ...(signal ? [signal] : [])]),
+    );
     if (connection) return connection;
     throw new Refusal(
       503,
       'No browser is connected to the agent server. Run "sidescope start", or open the browser in which Sidescope is paired, and try again.',
     );
+  }
+
+  /** For a request that is safe to repeat: if the connection drops under it, the next one is asked. */
+  async ask<T>(route: Route, request: (connection: Connection) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const connection = await this.expect(route, signal);
+    try {
+      return await request(connection);
+    } catch (error) {
+      if (connection.ready) throw error;
+      return request(await this.expect(route, signal));
+    }
   }
 
   /** Resolves with the connection that claims the session away from `from`, or with nothing once `signal` aborts. */

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import { createMcpHandler, isInitializeRequest, McpServer } from '@modelcontextprotocol/server';
 import type { CallToolRequest, CallToolResult, RequestId, ServerContext } from '@modelcontextprotocol/server';
 import type { Logger } from 'pino';
 import { HEARTBEAT_MS, OUTSIDE_SESSION } from '../../lib/protocol/mcp.ts';
 import { Refusal } from '../refusal.ts';
 import { BrowserGone, CHECK_FIRST, deliver, errorResult, newCallId } from './deliver.ts';
-import type { Hub } from './hub.ts';
+import { ShuttingDown, type Hub } from './hub.ts';
 import { IMPLEMENTATION } from './implementation.ts';
 
 const CLIENT_HEADER = 'Mcp-Session-Id';
@@ -29,7 +30,9 @@ export function createOutsideEndpoint(hub: Hub, log: Logger): OutsideEndpoint {
       const keyOf = (requestId: RequestId | undefined): string => JSON.stringify([client, requestId]);
       const { server } = new McpServer(IMPLEMENTATION);
       server.registerCapabilities({ tools: {} });
-      server.setRequestHandler('tools/list', async () => ({ tools: await (await hub.expect(ROUTE)).tools() }));
+      server.setRequestHandler('tools/list', async (_, { mcpReq }) => ({
+        tools: await hub.ask(ROUTE, (connection) => connection.tools(), mcpReq.signal),
+      }));
       server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
         const cancel = new AbortController();
         inFlight.set(keyOf(mcpReq.id), cancel);
@@ -60,7 +63,9 @@ export function createOutsideEndpoint(hub: Hub, log: Logger): OutsideEndpoint {
       return response;
     },
     async close() {
-      for (const call of inFlight.values()) call.abort();
+      for (const call of inFlight.values()) call.abort(new ShuttingDown());
+      // The answers are written in this time. Closing the handler would drop them.
+      await setImmediate();
       await handler.close();
     },
   };
@@ -69,12 +74,14 @@ export function createOutsideEndpoint(hub: Hub, log: Logger): OutsideEndpoint {
 /** The caller's own `_meta` stays behind, so that it cannot pose as a chat session or reuse a call's id. */
 async function forward(hub: Hub, params: CallToolRequest['params'], signal: AbortSignal): Promise<CallToolResult> {
   const call = { id: newCallId(), sessionId: OUTSIDE_SESSION, name: params.name, args: params.arguments ?? {} };
+  let device: string | undefined;
   try {
-    return await deliver(hub, call, (await hub.expect(ROUTE)).device, signal);
+    ({ device } = await hub.expect(ROUTE, signal));
+    return await deliver(hub, call, device, signal);
   } catch (error) {
-    if (error instanceof Refusal) return errorResult('failed', error.message);
-    if (error instanceof BrowserGone) return errorResult('unknown', `${error.message} ${CHECK_FIRST}`);
-    throw error;
+    if (!(error instanceof Refusal || error instanceof BrowserGone)) throw error;
+    // With no device yet, the call was never sent.
+    return device ? errorResult('unknown', `${error.message} ${CHECK_FIRST}`) : errorResult('failed', error.message);
   }
 }
 

@@ -3,8 +3,9 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { EXTENSION_ORIGIN } from '../../lib/protocol/extension.ts';
-import { LAUNCH_FUNCTION, type LaunchOptions } from '../../lib/protocol/launch.ts';
+import { LAUNCH_FUNCTION, launchReport, type LaunchOptions } from '../../lib/protocol/launch.ts';
 import type { DevToolsPipe } from './devtools-pipe.ts';
+import { offerFiles } from './files.ts';
 
 const START_TIMEOUT_MS = 30_000;
 const POLL_MS = 25;
@@ -24,8 +25,12 @@ export async function findExtension(): Promise<Extension> {
   return { folder, minimumChrome: manifest.parse(JSON.parse(text)).minimum_chrome_version };
 }
 
-/** Loads the extension into a browser that has just opened, and resolves once it is paired and recording. */
-export async function launchExtension(pipe: DevToolsPipe, extension: Extension, options: LaunchOptions): Promise<void> {
+/** Loads the extension into a browser that has just opened, and reports on its imports once it is paired and recording. */
+export async function launchExtension(
+  pipe: DevToolsPipe,
+  extension: Extension,
+  options: LaunchOptions,
+): Promise<string[]> {
   await requireVersion(pipe, extension.minimumChrome);
   const firstTab = await waitFor("The browser's first tab", () => findTarget(pipe, 'page', ''));
   await forgetCachedWorker(pipe, firstTab);
@@ -34,13 +39,15 @@ export async function launchExtension(pipe: DevToolsPipe, extension: Extension, 
   });
 
   const worker = await waitFor("The extension's worker", () => findTarget(pipe, 'service_worker', EXTENSION_ORIGIN));
-  await whileAttached(pipe, worker, async (sessionId) => {
+  const report = await whileAttached(pipe, worker, async (sessionId) => {
     const launch = `globalThis[${JSON.stringify(LAUNCH_FUNCTION)}]`;
     // The target appears before its script has run.
     await waitFor("The extension's worker", () => evaluate(pipe, sessionId, `typeof ${launch} === 'function'`));
-    await evaluate(pipe, sessionId, `${launch}(${JSON.stringify(options)})`);
+    await using _offer = options.imports?.length ? await offerFiles(pipe, options.imports) : undefined;
+    return await evaluate(pipe, sessionId, `${launch}(${JSON.stringify(options)})`);
   });
   if (options.open.length > 0) await closeIfBlank(pipe, firstTab);
+  return launchReport.default([]).parse(report);
 }
 
 async function requireVersion(pipe: DevToolsPipe, minimum: number): Promise<void> {
@@ -71,14 +78,15 @@ async function findTarget(pipe: DevToolsPipe, type: string, urlPrefix: string): 
 }
 
 /** Staying attached would keep a worker alive, and so give it another lifetime than in the tester's own browser. */
-async function whileAttached(
+async function whileAttached<Result>(
   pipe: DevToolsPipe,
   targetId: string,
-  work: (sessionId: string) => Promise<void>,
-): Promise<void> {
+  work: (sessionId: string) => Promise<Result>,
+): Promise<Result> {
   const { sessionId } = await pipe.send('Target.attachToTarget', { targetId, flatten: true });
-  await work(sessionId);
+  const result = await work(sessionId);
   await pipe.send('Target.detachFromTarget', { sessionId });
+  return result;
 }
 
 /** Rejects with the bare message of whatever the expression throws, since that is written for the tester. */

@@ -28,7 +28,7 @@ export class SessionEdit {
 
   emit(event: AGUIEvent): void {
     this.row.updated_at = Date.now();
-    const stamped = { ...event, timestamp: this.row.updated_at };
+    const stamped = { ...event, timestamp: event.timestamp ?? this.row.updated_at };
     this.#events.push({ sequence: ++this.row.sequence, event: JSON.stringify(stamped) });
   }
 

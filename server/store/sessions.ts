@@ -19,13 +19,19 @@ export class SessionStore {
 
   /** Gives the existing session if there is one of that id. */
   async create(id: string, engagementId: string | undefined): Promise<SessionRow> {
-    const blank = { title: '', archived: 0, sequence: 0, steps: 0, reply_after: 0 } as const;
-    await this.#db
-      .insertInto('sessions')
-      .values({ ...blank, id, engagement_id: engagementId, updated_at: Date.now() })
-      .onConflict((conflict) => conflict.column('id').doNothing())
-      .execute();
-    return this.require(id);
+    return (await insertBlank(this.#db, id, engagementId)) ?? this.require(id);
+  }
+
+  /** Creates a session together with its content, and leaves an existing one alone. */
+  async createFilled(id: string, engagementId: string, fill: (session: SessionEdit) => Promise<void>): Promise<void> {
+    await this.#db.transaction().execute(async (transaction) => {
+      const row = await insertBlank(transaction, id, engagementId);
+      if (!row) return;
+      const session = new SessionEdit(transaction, row);
+      await fill(session);
+      await session.save();
+    });
+    this.#changes.notify();
   }
 
   find(id: string): Promise<SessionRow | undefined> {
@@ -53,6 +59,16 @@ export class SessionStore {
     });
     if (emitted) this.#changes.notify();
     return result;
+  }
+
+  /** Like `edit`, but whatever it changes is undone. */
+  async rehearse<T>(id: string, change: (session: SessionEdit) => Promise<T>): Promise<T> {
+    const transaction = await this.#db.startTransaction().execute();
+    try {
+      return await change(new SessionEdit(transaction, (await lock(transaction, id)) ?? refuseMissing()));
+    } finally {
+      await transaction.rollback().execute();
+    }
   }
 
   async wipe(ids: readonly string[]): Promise<void> {
@@ -92,6 +108,17 @@ export class SessionStore {
       cursor = 'position' in cursor ? { position: last.position } : { ...cursor, sequence: last.sequence };
     }
   }
+}
+
+/** Gives `undefined` if the id is taken. */
+function insertBlank(db: Database, id: string, engagementId: string | undefined): Promise<SessionRow | undefined> {
+  const blank = { title: '', archived: 0, sequence: 0, steps: 0, reply_after: 0 } as const;
+  return db
+    .insertInto('sessions')
+    .values({ ...blank, id, engagement_id: engagementId, updated_at: Date.now() })
+    .onConflict((conflict) => conflict.column('id').doNothing())
+    .returningAll()
+    .executeTakeFirst();
 }
 
 /** An update that changes nothing takes the row's lock in every database. */

@@ -74,6 +74,15 @@ describe.each([
     expect(second.calls).toEqual(first.calls);
   });
 
+  test('is told when the server shuts down under its call', async () => {
+    const server = await serve();
+    const peer = await connectPeer(server, { slow: never });
+    const pending = (await connect(server)).callTool({ name: 'slow' });
+    await until(() => peer.calls.length === 1);
+    await server.close();
+    expect(await pending).toMatchObject(result(expect.stringMatching(/shut down.*may or may not have run/), 'unknown'));
+  });
+
   test('is told when no browser is connected', async () => {
     const client = await connect(await serve());
     const [list, call] = await Promise.allSettled([client.listTools(), client.callTool({ name: 'echo' })]);

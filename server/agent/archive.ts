@@ -1,0 +1,53 @@
+import { EventType, type AGUIEvent } from '@ag-ui/core';
+import { EventSchemas } from '@ag-ui/core/schemas';
+import { modelMessageSchema, type ModelMessage } from 'ai';
+import { z } from 'zod';
+import { putArchive, type SessionArchive } from '../../lib/protocol/sessions.ts';
+import type { SessionStore } from '../store/sessions.ts';
+import { endRun } from './transitions.ts';
+
+/** An archive comes from a file. A system turn would give orders, and a file part would make the server fetch a URL. */
+function isPlainTalk({ role, content }: ModelMessage): boolean {
+  if (typeof content === 'string') return role !== 'system';
+  return content.every((part) =>
+    part.type === 'tool-result'
+      ? part.output.type === 'text' || part.output.type === 'error-text'
+      : part.type === 'text' || part.type === 'reasoning' || part.type === 'tool-call',
+  );
+}
+
+function endsOutsideRun(events: readonly AGUIEvent[]): boolean {
+  const last = events.findLast(({ type }) => type.startsWith('RUN_'));
+  return last?.type !== EventType.RUN_STARTED;
+}
+
+export const checkedArchive = putArchive.extend({
+  events: z.array(EventSchemas).refine(endsOutsideRun, 'a run is still open'),
+  turns: z.array(modelMessageSchema.refine(isPlainTalk, 'only text and tool calls can be restored')),
+});
+
+/** A run that is under way appears as if it had been stopped just now. The run itself carries on. */
+export function archiveSession(sessions: SessionStore, id: string): Promise<SessionArchive> {
+  return sessions.rehearse(id, async (session) => {
+    const { title, archived, updated_at: updatedAt } = session.row;
+    await endRun(session, { type: 'cancelled' });
+    await session.save();
+    const [events, turns] = [await session.storedEvents(0), await session.history()];
+    return { version: 1, title, archived: archived === 1, updatedAt, events, turns };
+  });
+}
+
+export function restoreSession(
+  sessions: SessionStore,
+  id: string,
+  { engagementId, title, archived, updatedAt, events, turns }: z.infer<typeof checkedArchive>,
+): Promise<void> {
+  return sessions.createFilled(id, engagementId, async (session) => {
+    for (const event of events) {
+      const namesThread = event.type === EventType.RUN_STARTED || event.type === EventType.RUN_FINISHED;
+      session.emit(namesThread ? { ...event, threadId: id } : event);
+    }
+    for (const turn of turns) await session.addTurn(turn);
+    Object.assign(session.row, { title, archived: archived ? 1 : 0, updated_at: updatedAt });
+  });
+}
