@@ -7,6 +7,7 @@ import { deleteEngagementDb } from '../platform/storage/engagement-db.ts';
 import type { ProfileDb } from '../platform/storage/profile-db.ts';
 import { deleteTrafficStore } from '../platform/traffic/open.ts';
 import { Desk, type Tell } from './desk.ts';
+import { type Control, Transfers } from './files/transfers.ts';
 import type { Reporting } from './problems.ts';
 import { Workspace } from './workspace.ts';
 
@@ -43,18 +44,25 @@ export async function activeEngagement(db: ProfileDb): Promise<Engagement> {
   return first;
 }
 
+export async function eraseStores(engagementId: string): Promise<void> {
+  await deleteTrafficStore(engagementId);
+  await deleteEngagementDb(engagementId);
+}
+
 /** The list of engagements, which one is open, and the only way to change its settings. */
 export class Engagements {
   readonly #db: ProfileDb;
   readonly #reporting: Reporting;
   readonly #hooks: EngagementHooks;
   readonly #serial = new Serial();
+  readonly #transfers: Transfers;
   #desk: Desk | undefined;
 
   constructor(db: ProfileDb, reporting: Reporting, hooks: EngagementHooks) {
     this.#db = db;
     this.#reporting = reporting;
     this.#hooks = hooks;
+    this.#transfers = new Transfers(reporting.state);
   }
 
   get desk(): Desk {
@@ -71,9 +79,27 @@ export class Engagements {
   }
 
   async create(name: string, authorisation: string): Promise<void> {
-    const engagement = newEngagement(name, authorisation);
-    await this.#db.put('engagements', engagement);
-    await this.open(engagement);
+    await this.add(newEngagement(name, authorisation));
+  }
+
+  /** Lists an engagement and opens it. One that cannot be opened is not listed. */
+  async add(engagement: Engagement): Promise<void> {
+    await this.#db.add('engagements', engagement);
+    try {
+      await this.open(engagement);
+    } catch (error) {
+      await this.delete(engagement.id);
+      throw error;
+    }
+  }
+
+  /** Runs an import, an export or a save on the open engagement. Leaving that engagement cancels it. */
+  transfer<Result>(label: string, work: (workspace: Workspace, control: Control) => Promise<Result>): Promise<Result> {
+    return this.#transfers.run(label, (control) => work(this.workspace, control));
+  }
+
+  cancelTransfer(): Promise<void> {
+    return this.#transfers.cancel();
   }
 
   switchTo(id: string): Promise<void> {
@@ -93,8 +119,7 @@ export class Engagements {
         await this.#enter(next);
       }
       // The record goes last, so that a deletion that is cut off can be seen and repeated.
-      await deleteTrafficStore(id);
-      await deleteEngagementDb(id);
+      await eraseStores(id);
       await this.#db.delete('engagements', id);
       await this.#publishList();
     });
@@ -148,6 +173,7 @@ export class Engagements {
       const leaving = this.#hooks.leave(reason);
       previous.workspace.configure({ ...previous.workspace.engagement, scope: [] }, undefined);
       await Promise.all([leaving, previous.tasks.stopAll(reason)]);
+      await this.#transfers.cancel(reason);
       await previous.workspace.close();
       this.#reporting.state.flush();
     }

@@ -1,6 +1,6 @@
 import { errorMessage } from '../core/errors.ts';
 import type { NewExchange, StreamMessage } from '../core/exchange.ts';
-import type { TrafficStore } from '../core/traffic/store.ts';
+import type { TrafficRecord, TrafficStore } from '../core/traffic/store.ts';
 import { sleep } from '../core/waiting.ts';
 import type { Reporting } from './problems.ts';
 import type { SecretStore } from './secret-store.ts';
@@ -31,6 +31,18 @@ export class History {
     this.#secrets.vault.learn(exchange);
     const [id = 0] = await this.#write(weigh(exchange), () => this.#store.add([exchange]));
     return id;
+  }
+
+  /** For a source that can be read again, so a failure is thrown and nothing is held. */
+  async load(records: readonly TrafficRecord[]): Promise<void> {
+    const { vault } = this.#secrets;
+    for (const { exchange, messages = [] } of records) {
+      vault.learn(exchange);
+      for (const message of messages) vault.learnStreamMessage(exchange.request.url, message);
+    }
+    await this.#secrets.save();
+    await this.#store.load(records);
+    this.publish();
   }
 
   replace(id: number, exchange: NewExchange): Promise<void> {

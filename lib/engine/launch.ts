@@ -5,6 +5,7 @@ import { remember } from '../platform/storage/session-memory.ts';
 import { launchOptions } from '../protocol/launch.ts';
 import { BY_TESTER } from './engagements.ts';
 import type { Engine } from './engine.ts';
+import { importAll, receiveFiles } from './files/launch-files.ts';
 import { parseServerUrl } from './link/server-address.ts';
 
 function readRules(effect: ScopeRule['effect'], texts: readonly string[]): ScopeRule[] {
@@ -18,13 +19,27 @@ function readRules(effect: ScopeRule['effect'], texts: readonly string[]): Scope
 }
 
 /** Takes the options of `sidescope start`. They add to the open engagement, and are kept like any other setting. */
-export async function launch(engine: Engine, given: unknown): Promise<void> {
-  const { serverUrl, token, include, exclude, open, mode, rate, headless } = parseOrExplain(launchOptions, given);
+export async function launch(engine: Engine, given: unknown): Promise<string[]> {
+  const {
+    serverUrl,
+    token,
+    include,
+    exclude,
+    imports = [],
+    open,
+    mode,
+    rate,
+    headless,
+  } = parseOrExplain(launchOptions, given);
   const rules = [...readRules('include', include), ...readRules('exclude', exclude)];
   engine.approvals.headless = headless;
   await remember({ headless });
 
+  // A saved engagement is opened first, so that everything else applies to it.
+  const files = await receiveFiles(imports);
+  const report = await importAll(engine, files, 'engagement');
   await engine.engagements.addRules(rules, BY_TESTER);
+  report.push(...(await importAll(engine, files, 'text')));
   await engine.engagements.update(
     (current) => ({
       ...(mode && { mode }),
@@ -34,6 +49,8 @@ export async function launch(engine: Engine, given: unknown): Promise<void> {
     BY_TESTER,
   );
   await engine.pair({ serverUrl: parseServerUrl(serverUrl), token });
+  report.push(...(await importAll(engine, files, 'har', 'burp', 'definition')));
   for (const url of open) await engine.capture.open(url);
   await engine.capture.settled();
+  return report;
 }

@@ -8,6 +8,7 @@ import { watchNavigations } from '../platform/wire/tab-requests.ts';
 import { LAUNCH_FUNCTION } from '../protocol/launch.ts';
 import { attachmentsFor } from './chat/attachments.ts';
 import { Engine } from './engine.ts';
+import { discardHalfOpened } from './files/open-engagement.ts';
 import { launch } from './launch.ts';
 import { serveView } from './views.ts';
 
@@ -21,6 +22,7 @@ export function startWorker(): void {
       void starting.then((engine) => engine.problems.watch(what, Promise.try(handler, engine, ...args)));
     };
 
+  handle('erase a half-opened engagement', discardHalfOpened)();
   stayAlive();
   openPanelOnNotificationClick();
   onViewConnected((port) => serveView(starting, port));

@@ -1,5 +1,5 @@
 import type { Exchange } from '../exchange.ts';
-import type { Change } from './disk.ts';
+import type { Change, Counters } from './disk.ts';
 import { digestLargeBodies, type Draft, Drafts } from './drafts.ts';
 import { type History, weigh } from './history.ts';
 import { buildPack, type NewPack } from './pack.ts';
@@ -74,7 +74,7 @@ function* batches(exchanges: readonly Exchange[]): Generator<Exchange[]> {
 }
 
 /** Moves the journal, and these newer exchanges, into segments and packs. */
-export async function seal(history: History, added: readonly Exchange[]): Promise<Change> {
+export async function seal(history: History, added: readonly Exchange[]): Promise<Change & { counters: Counters }> {
   const sealer = new Sealer(history);
   const segments: Segment[] = [];
   for (const batch of batches([...history.journal.values(), ...added])) {
@@ -83,7 +83,7 @@ export async function seal(history: History, added: readonly Exchange[]): Promis
     const isOpen = last !== undefined && segmentSize(last) < OPEN_SEGMENT_BYTES;
     segments.push(isOpen ? buildSegment(last.key, [...rowsOf(last), ...rows]) : buildSegment(rows[0]?.id ?? 0, rows));
   }
-  const counters = { ...sealer.counters, nextId: history.counters.nextId + added.length };
+  const counters = { ...sealer.counters, nextId: Math.max(history.counters.nextId, (added.at(-1)?.id ?? 0) + 1) };
   return { counters, clearJournal: history.journal.size > 0, segments, packs: sealer.packs };
 }
 

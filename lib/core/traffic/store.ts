@@ -14,11 +14,23 @@ export interface SearchOptions {
   signal?: AbortSignal;
 }
 
+/** An exchange with all that is stored beside it. */
+export interface TrafficRecord {
+  exchange: NewExchange;
+  /** Only when an engagement is restored. It must be above every id that has been given out. */
+  id?: number;
+  annotation?: Annotation;
+  messages?: readonly StreamMessage[];
+}
+
 /** One engagement's history. A write resolves once it is committed; one that rejects has changed nothing. */
 export interface TrafficStore {
   readonly count: number;
+  readonly nextId: number;
   /** Ids start at 1, follow the order of the calls, and are never reused. */
   add(exchanges: readonly NewExchange[]): Promise<number[]>;
+  /** A bulk `add`, in one transaction. No id below `nextId` is given out afterwards. */
+  load(records: readonly TrafficRecord[], nextId?: number): Promise<void>;
   get(id: number): Promise<Exchange | undefined>;
   /** Bulk reads for exports and scans, in the order given. Leaves out ids that do not exist. */
   read(ids: Iterable<number>): AsyncIterable<Exchange>;

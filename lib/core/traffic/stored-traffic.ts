@@ -3,6 +3,7 @@ import type { Annotation, Body, Exchange, ExchangeSummary, NewExchange, StreamMe
 import type { Query } from '../query/query.ts';
 import type { Change, Disk } from './disk.ts';
 import { History, weigh } from './history.ts';
+import { loading } from './load.ts';
 import { packSize } from './pack.ts';
 import { removal, sweep } from './prune.ts';
 import { readExchanges, readInBatches } from './read.ts';
@@ -10,7 +11,7 @@ import { toRow, toSummary } from './row.ts';
 import { reseal, seal } from './seal.ts';
 import { Searcher } from './search/searcher.ts';
 import { segmentSize } from './segment.ts';
-import type { SearchOptions, TrafficStore } from './store.ts';
+import type { SearchOptions, TrafficRecord, TrafficStore } from './store.ts';
 import { buildChunks, isFull, type NewChunk } from './stream-chunk.ts';
 import { WriteQueue } from './write-queue.ts';
 
@@ -63,8 +64,16 @@ class StoredTraffic implements TrafficStore {
     return this.#history.sealedCount + this.#history.journal.size;
   }
 
+  get nextId(): number {
+    return this.#history.counters.nextId;
+  }
+
   async add(exchanges: readonly NewExchange[]): Promise<number[]> {
     return this.#add([...exchanges], sum(exchanges, weigh));
+  }
+
+  load(records: readonly TrafficRecord[], nextId = 0): Promise<void> {
+    return this.#queue.run(async () => this.#history.commit(await loading(this.#history, records, nextId)));
   }
 
   async get(id: number): Promise<Exchange | undefined> {

@@ -19,6 +19,7 @@ import { describeTask } from '../../tools/tasks.ts';
 import type { Connection, Link } from '../link/link.ts';
 import type { Reporting } from '../problems.ts';
 import type { Workspace } from '../workspace.ts';
+import { Archives } from './archives.ts';
 import { renderAttachment } from './attachments.ts';
 import { messageItem } from './conversation.ts';
 import { claim, deliver, unlessMissing } from './courier.ts';
@@ -32,6 +33,7 @@ const baseEvent = z.looseObject({ type: z.enum(EventType) });
 /** The extension's side of every conversation. All that it sends is masked first, and stored until it is taken. */
 export class Chat {
   readonly sessions: Sessions;
+  readonly archives: Archives;
   readonly #outbox: Outbox;
   readonly #transcripts = new Map<string, Transcript>();
   readonly #reporting: Reporting;
@@ -43,6 +45,7 @@ export class Chat {
     this.#link = link;
     this.#workspace = workspace;
     this.sessions = new Sessions(db, reporting.state, () => workspace().engagement.id);
+    this.archives = new Archives(this.sessions, link);
     this.#outbox = new Outbox(db, reporting.problems, {
       isOnline: () => link().connection !== undefined,
       deliver: (errand) => this.#deliver(errand),
@@ -55,6 +58,9 @@ export class Chat {
   }
 
   async connected(connection: Connection): Promise<void> {
+    const restoring = this.archives.deliverAll();
+    this.#reporting.problems.watch('restore a saved conversation, which is kept', restoring);
+    await Promise.allSettled([restoring]);
     for (const info of await this.#listOnServer()) {
       await this.sessions.adopt(info);
       if (info.connectionId === null) this.sessions.setElsewhere(info.id, false);
@@ -123,9 +129,14 @@ export class Chat {
     await this.#outbox.add({ kind: 'message', engagementId, sessionId, message: notice });
   }
 
+  /** Gives the server what it has yet to hear, and says which sessions still have a message waiting. */
+  async deliverWaiting(): Promise<Set<string>> {
+    await this.#outbox.flush();
+    return new Set(this.#sessionsWaiting());
+  }
+
   async stopRuns(): Promise<void> {
-    const aboutToRun = this.#outbox.list().flatMap((errand) => (errand.kind === 'message' ? [errand.sessionId] : []));
-    const sessionIds = new Set([...this.sessions.runningHere(), ...aboutToRun]);
+    const sessionIds = new Set([...this.sessions.runningHere(), ...this.#sessionsWaiting()]);
     await Promise.all(Array.from(sessionIds, (sessionId) => this.#outbox.add({ kind: 'stop', sessionId })));
   }
 
@@ -139,6 +150,7 @@ export class Chat {
 
   async deleteSession(sessionId: string): Promise<void> {
     await this.#outbox.discard((errand) => errand.kind === 'message' && errand.sessionId === sessionId);
+    await this.archives.discard([sessionId]);
     await this.#outbox.add({ kind: 'delete-session', sessionId });
     await this.sessions.forget(({ id }) => id === sessionId);
   }
@@ -146,6 +158,12 @@ export class Chat {
   async deleteEngagement(engagementId: string): Promise<void> {
     await this.#outbox.discard((errand) => errand.kind === 'message' && errand.engagementId === engagementId);
     await this.#outbox.add({ kind: 'delete-engagement', engagementId });
+    await this.forgetEngagement(engagementId);
+  }
+
+  /** Only in this browser. */
+  async forgetEngagement(engagementId: string): Promise<void> {
+    await this.archives.discard(this.sessions.of(engagementId).map(({ id }) => id));
     await this.sessions.forget((record) => record.engagementId === engagementId);
   }
 
@@ -171,6 +189,8 @@ export class Chat {
   async #deliver(errand: Errand): Promise<void> {
     const takeOver =
       errand.kind === 'message' && (errand.message.kind === 'user' || !this.sessions.isElsewhere(errand.sessionId));
+    // Otherwise the message would start an empty session under the id of one that is still to be restored.
+    if (errand.kind === 'message') await this.archives.deliver(errand.sessionId);
     await deliver(this.#link().require(), errand, takeOver);
     if (takeOver) this.sessions.setElsewhere(errand.sessionId, false);
   }
@@ -182,7 +202,11 @@ export class Chat {
     const custom = event.type === EventType.CUSTOM ? customEvent.safeParse(event).data : undefined;
     if (custom?.name === 'sidescope.session_renamed') await this.sessions.change(sessionId, custom.value);
     if (custom?.name === 'sidescope.user_message_persisted')
-      await this.sessions.change(sessionId, { updatedAt: Date.now() });
+      await this.sessions.change(sessionId, { updatedAt: event.timestamp ?? Date.now() });
+  }
+
+  #sessionsWaiting(): string[] {
+    return this.#outbox.list().flatMap((errand) => (errand.kind === 'message' ? [errand.sessionId] : []));
   }
 
   #waiting(sessionId: string): ChatItem[] {

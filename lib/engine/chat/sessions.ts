@@ -27,6 +27,10 @@ export class Sessions {
     return this.#records.has(id);
   }
 
+  of(engagementId: string): SessionRecord[] {
+    return [...this.#records.values()].filter((record) => record.engagementId === engagementId);
+  }
+
   /** Those of any engagement that are running in this browser. */
   runningHere(): string[] {
     return [...this.#running.difference(this.#elsewhere)].filter((id) => this.has(id));
@@ -37,7 +41,7 @@ export class Sessions {
     const engagementId = this.#engagementId();
     const record =
       this.#records.get(id) ??
-      (await this.#put({ id, engagementId, title: '', archived: false, updatedAt: Date.now() }));
+      (await this.put({ id, engagementId, title: '', archived: false, updatedAt: Date.now() }));
     if (record.engagementId === engagementId) return record;
     throw new Denied(
       'This session belongs to another engagement than the one that is open. The tester must switch to it.',
@@ -46,7 +50,7 @@ export class Sessions {
 
   async change(id: string, changes: Partial<Pick<SessionRecord, 'title' | 'archived' | 'updatedAt'>>): Promise<void> {
     const record = this.#records.get(id);
-    if (record) await this.#put({ ...record, ...changes });
+    if (record) await this.put({ ...record, ...changes });
   }
 
   setRunning(id: string, running: boolean): void {
@@ -82,9 +86,7 @@ export class Sessions {
   }
 
   publish(): void {
-    const engagementId = this.#engagementId();
-    const sessions = [...this.#records.values()]
-      .filter((record) => record.engagementId === engagementId)
+    const sessions = this.of(this.#engagementId())
       .toSorted((a, b) => b.updatedAt - a.updatedAt)
       .map(({ id, title, archived, updatedAt }): ChatSession => ({
         id,
@@ -97,7 +99,7 @@ export class Sessions {
     this.#state.set({ sessions });
   }
 
-  async #put(record: SessionRecord): Promise<SessionRecord> {
+  async put(record: SessionRecord): Promise<SessionRecord> {
     this.#records.set(record.id, record);
     await this.#db.put('sessions', record);
     this.publish();

@@ -1,0 +1,29 @@
+import { isUtf8 } from '../body-text.ts';
+import type { Bytes } from '../exchange.ts';
+import { readHarEntry } from './har-entry.ts';
+import { HarScanner } from './har-scanner.ts';
+import { DamagedFile, type Reading } from './reading.ts';
+
+const NOT_UTF8 = 'The file held bytes that are not UTF-8, and each became U+FFFD.';
+
+const decoder = new TextDecoder();
+
+function parseEntry(bytes: Bytes | undefined): Reading {
+  if (!bytes) return { skipped: 'it is larger than 256 MiB' };
+  const text = decoder.decode(bytes);
+  let entry: unknown;
+  try {
+    entry = JSON.parse(text);
+  } catch {
+    // The parser's own message quotes the text, which may hold a secret.
+    return { skipped: 'it is not valid JSON' };
+  }
+  return readHarEntry(entry, text.includes('\uFFFD') && !isUtf8(bytes) ? [NOT_UTF8] : []);
+}
+
+export async function* readHar(chunks: AsyncIterable<Bytes>): AsyncGenerator<Reading[]> {
+  const scanner = new HarScanner();
+  for await (const chunk of chunks) yield scanner.push(chunk).map(parseEntry);
+  if (!scanner.isComplete) throw new DamagedFile('it is cut short, or a quote or bracket is missing');
+  if (!scanner.sawEntries) throw new DamagedFile('its "log" has no list of "entries"');
+}

@@ -1,0 +1,56 @@
+import { arrivalsDb } from '../../platform/storage/arrivals-db.ts';
+import { sessionArchive, type SessionArchive } from '../../protocol/sessions.ts';
+import type { Link } from '../link/link.ts';
+import { unlessMissing } from './courier.ts';
+import type { Sessions } from './sessions.ts';
+
+/** Conversations on their way to or from a saved engagement. One that arrives is kept here until the server has it. */
+export class Archives {
+  readonly #sessions: Sessions;
+  readonly #link: () => Link;
+
+  constructor(sessions: Sessions, link: () => Link) {
+    this.#sessions = sessions;
+    this.#link = link;
+  }
+
+  /** `undefined` if the server does not know the session. */
+  async read(id: string): Promise<SessionArchive | undefined> {
+    const waiting = await (await arrivalsDb()).get('sessions', id);
+    if (waiting) return waiting.archive;
+    const reply = await this.#link().require().client.request('GET', `/sessions/${id}/archive`).catch(unlessMissing);
+    return sessionArchive.optional().parse(reply);
+  }
+
+  async keep(id: string, engagementId: string, archive: SessionArchive): Promise<void> {
+    const { title, archived, updatedAt } = archive;
+    await (await arrivalsDb()).put('sessions', { id, engagementId, archive });
+    await this.#sessions.put({ id, engagementId, title, archived, updatedAt });
+  }
+
+  /** Does nothing for a session that is not waiting. */
+  async deliver(id: string): Promise<void> {
+    const db = await arrivalsDb();
+    const waiting = await db.get('sessions', id);
+    if (!waiting) return;
+    const body = { ...waiting.archive, engagementId: waiting.engagementId };
+    await this.#link().require().client.request('PUT', `/sessions/${id}/archive`, { body });
+    await db.delete('sessions', id);
+  }
+
+  /** Tries every one, and throws the last failure. Those of an engagement that is still being read are left. */
+  async deliverAll(): Promise<void> {
+    const db = await arrivalsDb();
+    const opening = await db.getAllKeys('opening');
+    const early = await Promise.all(opening.map((id) => db.getAllKeysFromIndex('sessions', 'engagementId', id)));
+    const ready = new Set(await db.getAllKeys('sessions')).difference(new Set(early.flat()));
+    const failures: unknown[] = [];
+    for (const id of ready) await this.deliver(id).catch((error: unknown) => failures.push(error));
+    if (failures.length > 0) throw failures.at(-1);
+  }
+
+  async discard(ids: readonly string[]): Promise<void> {
+    const db = await arrivalsDb();
+    for (const id of ids) await db.delete('sessions', id);
+  }
+}

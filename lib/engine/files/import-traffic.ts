@@ -1,0 +1,55 @@
+import { errorMessage } from '../../core/errors.ts';
+import type { ImportReport } from '../../core/files-api.ts';
+import { DamagedFile, type Reading } from '../../core/formats/reading.ts';
+import { counted, Tally } from '../../core/formats/tally.ts';
+import { weigh } from '../../core/traffic/history.ts';
+import type { TrafficRecord } from '../../core/traffic/store.ts';
+import type { Workspace } from '../workspace.ts';
+import { BatchWriter } from './batch-writer.ts';
+
+function sizeOf({ exchange, messages = [] }: TrafficRecord): number {
+  return messages.reduce((sum, { body }) => sum + body.bytes.length, weigh(exchange));
+}
+
+/** Whatever ends it early, what was stored stays, and the tester is told how much that is. */
+export async function importTraffic(
+  { history, scope }: Workspace,
+  readings: AsyncIterable<readonly Reading[]>,
+  signal: AbortSignal,
+): Promise<ImportReport> {
+  const tally = new Tally(scope);
+  const writer = new BatchWriter<TrafficRecord>((records) => history.load(records));
+  const copy = async (): Promise<DamagedFile | undefined> => {
+    try {
+      for await (const group of readings) {
+        if (signal.aborted) break;
+        for (const reading of group) {
+          tally.note(reading);
+          if ('exchange' in reading) await writer.add(reading, sizeOf(reading));
+        }
+      }
+    } catch (error) {
+      if (error instanceof DamagedFile && tally.read > 0) return error;
+      throw error;
+    }
+  };
+
+  let damage: DamagedFile | undefined;
+  try {
+    damage = await copy();
+    await writer.finish();
+  } catch (cause) {
+    await writer.abandon();
+    if (cause instanceof DamagedFile) throw new Error(`Nothing was imported: ${cause.message}.`, { cause });
+    const kept = `The import stopped, and kept ${counted(writer.written, 'exchange')}`;
+    throw new Error(`${kept}: ${errorMessage(cause)}`, { cause });
+  }
+
+  const last = `entry ${tally.read.toLocaleString('en')}`;
+  if (signal.aborted) {
+    const note = `${errorMessage(signal.reason)} Everything up to ${last} was kept.`;
+    return tally.report(writer.written, { word: 'then cancelled', note });
+  }
+  const note = `The file could not be read past ${last}: ${damage?.message}.`;
+  return tally.report(writer.written, damage && { word: 'the rest unreadable', note });
+}

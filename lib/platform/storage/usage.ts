@@ -1,0 +1,3 @@
+export async function bytesInUse(): Promise<number> {
+  return (await navigator.storage.estimate()).usage ?? 0;
+}
