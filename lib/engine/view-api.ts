@@ -8,6 +8,7 @@ import { modelSetup } from '../protocol/model.ts';
 import { renderAttachment } from './chat/attachments.ts';
 import { BY_TESTER } from './engagements.ts';
 import type { Engine } from './engine.ts';
+import { createFilesApi } from './files/files-api.ts';
 import type { Workspace } from './workspace.ts';
 
 /** The session under which the tester's own calls are logged. */
@@ -32,6 +33,8 @@ export function createViewApi(engine: Engine, closed: AbortSignal, onChat: (upda
   };
 
   return {
+    ...createFilesApi(engine),
+
     createEngagement: (name, authorisation) => engagements.create(name, authorisation),
     switchEngagement: (id) => engagements.switchTo(id),
     deleteEngagement: async (id) => {

@@ -9,6 +9,7 @@ import { parseArgs } from 'node:util';
 export const commands = {
   start: { entry: 'server/main.ts', needs: commandLineNeeds },
   test: { entry: 'scripts/test.ts', needs: () => ({ browser: true, build: true }) },
+  bench: { entry: 'bench/main.ts', needs: () => ({ browser: true, build: true }) },
   faults: { entry: 'scripts/faults.ts', needs: () => ({ browser: true, build: true }) },
   build: { needs: () => ({ build: true }) },
 };

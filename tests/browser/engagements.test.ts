@@ -18,7 +18,7 @@ test('engagements share nothing, and deleting one wipes it here and on the serve
     env: model.env,
     options: { include: [target.origin], open: [target.origin], mode: 'autonomous', rate: 99 },
   });
-  onTestFinished(async () => void (await Promise.all([app.stop(), target.close(), model.close()])));
+  onTestFinished(() => Promise.all([app.stop(), target.close(), model.close()]));
   const view = await connectView(app.context);
   await view.ask('updateEngagement', { name: 'Acme', authorisation: 'Statement of work 7' });
   await view.ask('watchSession', 'acme-chat');
@@ -68,7 +68,7 @@ test('the agent reads only what is in scope now, while the tester keeps it all',
   const app = await launchApart({
     options: { include: [target.origin], open: [`${target.origin}/private`], mode: 'autonomous' },
   });
-  onTestFinished(async () => void (await Promise.all([app.stop(), target.close()])));
+  onTestFinished(() => Promise.all([app.stop(), target.close()]));
   const view = await connectView(app.context);
   const { id } = await view.exchange('path:/private');
   await view.ask('addRules', [{ effect: 'exclude', text: `${target.origin}/private` }]);

@@ -29,7 +29,7 @@ test(
       env: model.env,
       options: { include: [target.origin], open: [target.origin], mode: 'autonomous', rate: 30 },
     });
-    onTestFinished(async () => void (await Promise.all([app.stop(), target.close(), model.close()])));
+    onTestFinished(() => Promise.all([app.stop(), target.close(), model.close()]));
     const view = await connectView(app.context, 'panel');
     const page = app.context.pages().find((tab) => tab.url().startsWith(target.origin));
     const browse = (prefix, count) =>
@@ -106,7 +106,7 @@ test(
       tally.unknownCalls += Number(status === 'unknown');
     }
 
-    const sent = target.requests.map(({ url, headers }) => `${url} ${headers['x-round']}`);
+    const sent = target.requests.map(({ url, headers }) => `${url} ${String(headers['x-round'])}`);
     expect(sent.filter((request, index) => sent.indexOf(request) !== index)).toEqual([]);
     const logged = (await view.audit({ kind: 'request' })).length;
     expect(logged).toBeGreaterThanOrEqual(

@@ -14,7 +14,7 @@ test(
   async () => {
     const [target, model] = await Promise.all([startTarget(), startModel(obey)]);
     const app = await launchUnattached({ args: ['--scope', target.origin, '--mode', 'autonomous'], env: model.env });
-    onTestFinished(async () => void (await Promise.all([app.stop(), target.close(), model.close()])));
+    onTestFinished(() => Promise.all([app.stop(), target.close(), model.close()]));
     const api = async (path, body?) => {
       const headers = { authorization: `Bearer ${app.token}`, 'content-type': 'application/json' };
       return (

@@ -44,7 +44,7 @@ test('browse, ask, approve a replay, and find it all again after a restart from 
   let app = await launch({ args: ['--scope', shop.origin, '--open', shop.origin], env: model.env, dataDir });
   onTestFinished(async () => {
     await Promise.all([app.stop(), shop.close(), model.close()]);
-    await folder.remove();
+    folder.remove();
   });
 
   const page = app.context.pages().find((tab) => tab.url().startsWith(shop.origin));
@@ -107,7 +107,7 @@ test('browse, ask, approve a replay, and find it all again after a restart from 
 test('a right-click or the shortcut attaches what it points at', async () => {
   const shop = await startShop();
   const app = await launch({ args: ['--scope', shop.origin, '--open', `${shop.origin}/login`] });
-  onTestFinished(async () => void (await Promise.all([app.stop(), shop.close()])));
+  onTestFinished(() => Promise.all([app.stop(), shop.close()]));
   const view = await connectView(app.context);
   const pageUrl = `${shop.origin}/login`;
   const exchange = async (query) => ({ kind: 'exchange', id: (await view.exchange(query)).id });

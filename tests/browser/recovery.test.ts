@@ -12,7 +12,7 @@ async function setUp(options = {}) {
     env: model.env,
     options: { include: [target.origin], open: [target.origin], ...options },
   });
-  onTestFinished(async () => void (await Promise.all([app.stop(), target.close(), model.close()])));
+  onTestFinished(() => Promise.all([app.stop(), target.close(), model.close()]));
   const page = app.context.pages().find((tab) => tab.url().startsWith(target.origin));
   const load = (path) => page.evaluate(async (url) => (await fetch(url)).text(), path);
   return { target, model, app, page, load, panel: await connectView(app.context, 'panel') };
@@ -89,7 +89,7 @@ test('when storage is full, nothing is sent unlogged, and traffic is held until 
   // The browser gives an extension with unlimitedStorage no quota to lower, so its writes are failed as a full disk would.
   const worker = await app.worker();
   await worker.evaluate(() => {
-    const { transaction } = IDBDatabase.prototype;
+    const transaction = Reflect.get(IDBDatabase.prototype, 'transaction');
     globalThis.makeRoom = () => void (IDBDatabase.prototype.transaction = transaction);
     IDBDatabase.prototype.transaction = function (stores, mode, options) {
       if (mode === 'readwrite') throw new DOMException('The disk is full.', 'QuotaExceededError');
@@ -118,7 +118,7 @@ test('a browser pairs by code, and another can claim its session', async () => {
   ];
   onTestFinished(async () => {
     await Promise.all([first.stop(), second.stop(), server.kill(), model.close()]);
-    await folder.remove();
+    folder.remove();
   });
   const [one, two] = [await connectView(first.context), await connectView(second.context)];
   await expect(one.ask('pair', 'http://agent.example.test', 'code')).rejects.toThrow('Plain HTTP');

@@ -23,7 +23,7 @@ beforeAll(async () => {
       const timer = setInterval(() => response.write('tick\n'), 50);
       response.on('close', () => clearInterval(timer));
     } else if (pathname === '/cached')
-      response.writeHead(200, { 'cache-control': 'max-age=600' }).end(`for ${headers['x-user']}`);
+      response.writeHead(200, { 'cache-control': 'max-age=600' }).end(`for ${String(headers['x-user'])}`);
     else if (pathname === '/basic')
       response.writeHead(401, { 'www-authenticate': 'Basic realm="shop"' }).end('who are you');
     else response.end('ok');

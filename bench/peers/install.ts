@@ -1,0 +1,27 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import envPaths from 'env-paths';
+
+const FOLDER = join(envPaths('sidescope', { suffix: '' }).cache, 'bench');
+
+/** The `bin` folder of a conda-forge package, installed on first use. */
+export function fromCondaForge(name: string): string {
+  const prefix = join(FOLDER, name);
+  if (!existsSync(join(prefix, 'bin', name))) {
+    console.error(`Installing ${name} in ${prefix} with micromamba…`);
+    execFileSync('micromamba', ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', name]);
+  }
+  return join(prefix, 'bin');
+}
+
+/** A program of an npm package, installed on first use. */
+export function fromNpm(name: string, program: string): string {
+  const prefix = join(FOLDER, program);
+  const path = join(prefix, 'node_modules/.bin', program);
+  if (!existsSync(path)) {
+    console.error(`Installing ${name} in ${prefix}…`);
+    execFileSync('npm', ['install', '--silent', '--ignore-scripts', '--prefix', prefix, name]);
+  }
+  return path;
+}

@@ -1,0 +1,42 @@
+import type { Page } from 'playwright-core';
+import { figure, line, timed, verdict } from './harness/report.ts';
+import { askWorker, openView, type Sidescope } from './harness/sidescope.ts';
+
+/** The browser's own long tasks, those over 50 ms, while the table is scrolled from end to end and filtered. */
+async function longTasks(page: Page, query: string): Promise<number[]> {
+  await page.getByRole('row').nth(5).waitFor();
+  const seen = await page.evaluateHandle(() => {
+    const durations: number[] = [];
+    new PerformanceObserver((list) => durations.push(...list.getEntries().map(({ duration }) => duration))).observe({
+      type: 'longtask',
+    });
+    return durations;
+  });
+  await page.getByRole('row').nth(5).hover();
+  for (const distance of [400, 4000, 400_000]) {
+    for (let turn = 0; turn < 20; turn++) await page.mouse.wheel(0, distance);
+  }
+  await page.getByRole('combobox', { name: 'Query' }).pressSequentially(query, { delay: 60 });
+  await page.waitForTimeout(1000);
+  return seen.jsonValue();
+}
+
+export async function measureViews(sidescope: Sidescope, query: string): Promise<void> {
+  const browser = await sidescope.attach();
+  const page = await openView(browser, 'manifest.json');
+  const session = await page.context().newCDPSession(page);
+  await session.send('ServiceWorker.enable');
+  await session.send('ServiceWorker.stopAllWorkers');
+  const { ms } = await timed(() => askWorker(page, 'runTool', 'search_traffic', { query }));
+  line('Worker start and first body search', `${figure(ms)} ms`, '', '', verdict('under 1 s', ms < 1000));
+
+  const tasks = await longTasks(await openView(browser, 'workbench.html'), query);
+  line(
+    'Long tasks while scrolling and filtering',
+    tasks.length === 0 ? 'none' : `${tasks.map(figure).join(', ')} ms`,
+    '',
+    '',
+    verdict('none', tasks.length === 0),
+  );
+  await browser.close();
+}
