@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { hiddenTools } from './hidden.ts';
 import { requestTools } from './requests.ts';
 import { scopeTools } from './scope.ts';
+import { siteMapTools } from './site-map.ts';
 import { taskTools } from './tasks.ts';
 import type { ToolGroup, ToolSpec } from './tool.ts';
 import { trafficTools } from './traffic.ts';
@@ -10,6 +11,7 @@ import { utilityTools } from './utilities.ts';
 export const catalog = {
   ...scopeTools,
   ...trafficTools,
+  ...siteMapTools,
   ...requestTools,
   ...taskTools,
   ...utilityTools,
@@ -31,6 +33,7 @@ export function isToolName(name: string): name is ToolName {
 const groups: Record<string, ToolGroup> = {
   Scope: scopeTools,
   Traffic: trafficTools,
+  'Site map': siteMapTools,
   Requests: requestTools,
   Tasks: taskTools,
   Utilities: utilityTools,

@@ -14,6 +14,23 @@ const requestEdits = {
 };
 
 export const requestTools = {
+  draft_request: {
+    title: 'Draft request',
+    description: "Puts a request in the tester's editor, unsent. Give a URL, or an exchange id and what should change.",
+    tier: 'allow',
+    changes: true,
+    bucket: 'instant',
+    needs: ['editor'],
+    input: z.strictObject({
+      id: exchangeId.optional(),
+      method: z.string().optional(),
+      url: z.string().optional(),
+      headers: headerLines.optional(),
+      remove_headers: requestEdits.remove_headers,
+      body: z.string().optional(),
+      note: z.string().max(1000).optional(),
+    }),
+  },
   send_request: {
     title: 'Send request',
     description: 'Sends a new in-scope request, with no cookies unless given.',

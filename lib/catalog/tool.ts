@@ -4,7 +4,20 @@ import type { Tier } from '../core/policy.ts';
 export type Bucket = 'instant' | 'inline' | 'windowed' | 'background';
 
 /** What a handler may touch. It receives these and nothing else. */
-export type Need = 'scope' | 'scopeEditor' | 'engagement' | 'traffic' | 'secrets' | 'egress' | 'tasks' | 'job';
+export type Need =
+  | 'scope'
+  | 'scopeEditor'
+  | 'engagement'
+  | 'traffic'
+  | 'annotations'
+  | 'siteMap'
+  | 'siteMapEditor'
+  | 'editor'
+  | 'tokens'
+  | 'secrets'
+  | 'egress'
+  | 'tasks'
+  | 'job';
 
 export interface ToolSpec {
   title: string;

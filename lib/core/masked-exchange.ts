@@ -1,5 +1,14 @@
 import { sha256 } from '@noble/hashes/sha2.js';
-import { type Exchange, type Header, headerValue, mediaType, type Message } from './exchange.ts';
+import {
+  type Annotation,
+  type Exchange,
+  type ExchangeSummary,
+  type Header,
+  headerValue,
+  mediaType,
+  type Message,
+  type StreamMessage,
+} from './exchange.ts';
 import type { Lens } from './lens.ts';
 
 export interface MaskedMessage {
@@ -17,6 +26,8 @@ export interface MaskedExchange extends Omit<Exchange, 'request' | 'response'> {
   request: MaskedMessage & { method: string; url: string };
   response?: MaskedMessage & { status: number; statusText: string };
 }
+
+export type MaskedStreamMessage = MaskedMessage & Omit<StreamMessage, 'body'>;
 
 /** A secret read through the target a few bytes at a time would never be recognised, so slices are not shown. */
 function isSlice({ headers }: Message): boolean {
@@ -53,10 +64,37 @@ function maskMessage(message: Message, lens: Lens): MaskedMessage {
   };
 }
 
+/** Free text is masked here and not only in the result, because a cut through a secret would leave half of it. */
+function maskAnnotation({ comment, status, tags }: Annotation, lens: Lens): Annotation {
+  return {
+    comment: comment && lens.text(comment),
+    status: status && lens.text(status),
+    tags: tags?.map((tag) => lens.text(tag)),
+  };
+}
+
+export function maskSummary(summary: ExchangeSummary, lens: Lens): ExchangeSummary {
+  const { method, url, annotation } = summary;
+  return {
+    ...summary,
+    method: lens.text(method),
+    url: lens.url(url),
+    mediaType: lens.text(summary.mediaType),
+    annotation: annotation && maskAnnotation(annotation, lens),
+  };
+}
+
+export function maskStreamMessage({ body, kind, ...rest }: StreamMessage, lens: Lens): MaskedStreamMessage {
+  return { ...rest, ...maskMessage({ headers: [], body }, lens), kind: lens.text(kind) };
+}
+
 export function maskExchange({ request, response, ...rest }: Exchange, lens: Lens): MaskedExchange {
   return {
     ...rest,
-    request: { ...maskMessage(request, lens), method: request.method, url: lens.url(request.url) },
+    error: rest.error && lens.text(rest.error),
+    remarks: rest.remarks?.map((remark) => lens.text(remark)),
+    annotation: rest.annotation && maskAnnotation(rest.annotation, lens),
+    request: { ...maskMessage(request, lens), method: lens.text(request.method), url: lens.url(request.url) },
     response: response && {
       ...maskMessage(response, lens),
       status: response.status,

@@ -1,15 +1,18 @@
 import type { Engagement } from '../core/engagement.ts';
 import { Denied } from '../core/errors.ts';
-import type { Exchange } from '../core/exchange.ts';
+import type { Annotation, Exchange, ExchangeSummary } from '../core/exchange.ts';
 import { compileScope, type Scope } from '../core/scope/scope.ts';
 import type { Reader, TrafficStore } from '../core/traffic/store.ts';
+import { Serial } from '../core/waiting.ts';
 import { type EngagementDb, openEngagementDb } from '../platform/storage/engagement-db.ts';
 import { openTrafficStore } from '../platform/traffic/open.ts';
 import { AuditLog } from './audit-log.ts';
+import { Drafts } from './drafts.ts';
 import { History } from './history.ts';
 import type { Reporting } from './problems.ts';
 import { SecretStore } from './secret-store.ts';
 import { type SeenHost, SeenHosts } from './seen-hosts.ts';
+import { SiteMap } from './site-map.ts';
 
 interface Stores {
   db: EngagementDb;
@@ -27,6 +30,9 @@ export class Workspace {
   readonly secrets: SecretStore;
   readonly history: History;
   readonly seenHosts: SeenHosts;
+  readonly siteMap: SiteMap;
+  readonly drafts: Drafts;
+  readonly #annotating = new Serial();
   engagement: Engagement;
   scope: Scope = compileScope([]);
   reader: Reader;
@@ -39,6 +45,8 @@ export class Workspace {
     this.secrets = secrets;
     this.history = new History(traffic, secrets, reporting);
     this.seenHosts = new SeenHosts(seen, db, () => this.scope, reporting);
+    this.siteMap = new SiteMap(db, traffic, secrets.lens, reporting.state);
+    this.drafts = new Drafts(db, reporting.state);
     this.engagement = engagement;
     this.reader = { sees: () => false, lens: secrets.lens };
   }
@@ -68,11 +76,32 @@ export class Workspace {
 
   /** An exchange that is in scope now, which is all that tools may read or replay. */
   async requireInScope(id: number): Promise<Exchange> {
-    const exchange = await this.traffic.get(id);
-    if (!exchange) throw new Error(`There is no exchange #${id}. Find ids with search_traffic.`);
-    if (!this.scope.includes(exchange.request.url))
-      throw new Denied(`#${id} is out of scope now, so it cannot be used.`);
-    return exchange;
+    return this.#inScope(id, await this.traffic.get(id), ({ request }) => request.url);
+  }
+
+  summaryInScope(id: number): ExchangeSummary {
+    return this.#inScope(id, this.traffic.summary(id), ({ url }) => url);
+  }
+
+  /** Sets the fields that `change` gives. An empty text or list clears its field. */
+  annotate(id: number, change: (current: Annotation) => Annotation): Promise<void> {
+    return this.#annotating.run(async () => {
+      const current = this.traffic.summary(id)?.annotation ?? {};
+      const { comment = current.comment, status = current.status, tags = current.tags ?? [] } = change(current);
+      const distinct = [...new Set(tags.map((tag) => tag.trim()).filter(Boolean))];
+      await this.traffic.annotate(id, {
+        ...(comment && { comment }),
+        ...(status && { status }),
+        ...(distinct.length > 0 && { tags: distinct }),
+      });
+      this.history.publish();
+    });
+  }
+
+  #inScope<Found>(id: number, found: Found | undefined, urlOf: (found: Found) => string): Found {
+    if (!found) throw new Error(`There is no exchange #${id}. Find ids with search_traffic.`);
+    if (!this.scope.includes(urlOf(found))) throw new Denied(`#${id} is out of scope now, so it cannot be used.`);
+    return found;
   }
 
   async close(): Promise<void> {

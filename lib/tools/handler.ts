@@ -1,11 +1,15 @@
 import type { Args, catalog, ToolName } from '../catalog/index.ts';
+import type { Origin } from '../core/api-definition/endpoints.ts';
 import type { Engagement, ScopeRule } from '../core/engagement.ts';
-import type { ExchangeSummary } from '../core/exchange.ts';
-import type { MaskedExchange } from '../core/masked-exchange.ts';
+import type { Annotation, ExchangeSummary } from '../core/exchange.ts';
+import type { MaskedExchange, MaskedStreamMessage } from '../core/masked-exchange.ts';
 import type { Query } from '../core/query/query.ts';
 import type { Order } from '../core/request/order.ts';
 import type { Scope } from '../core/scope/scope.ts';
+import type { Endpoint, Route } from '../core/site-map/route.ts';
 import type { TaskInfo, TaskResult } from '../core/task.ts';
+import type { JwtParts } from '../core/tokens/jwt.ts';
+import type { TokenPool } from '../core/tokens/survey.ts';
 import type { Page, Range } from '../core/worker-api.ts';
 
 /** Only what is in scope now, and only masked. */
@@ -14,6 +18,10 @@ export interface Traffic {
   search(query: Query): Promise<Uint32Array>;
   summary(id: number): ExchangeSummary;
   require(id: number): Promise<MaskedExchange>;
+  /** The number of matches for each value of a trait. */
+  count(query: Query, trait: 'method' | 'status' | 'mediaType' | 'source' | 'identity'): Promise<Map<string, number>>;
+  /** Oldest first. */
+  streamMessages(id: number, range: Range): Promise<Page<MaskedStreamMessage>>;
 }
 
 export interface Sent {
@@ -61,7 +69,22 @@ export interface Capabilities {
   scopeEditor: { add(rule: ScopeRule): Promise<void>; remove(rule: ScopeRule): Promise<void> };
   engagement: Pick<Engagement, 'mode' | 'recording' | 'rules'>;
   traffic: Traffic;
-  secrets: { mask(text: string): string };
+  /** A comment is added to the one that is there, so the tester's words are never lost. */
+  annotations: { add(id: number, added: Annotation, removeTags: readonly string[]): Promise<void> };
+  /** Built from the masked view. The texts of `declared` endpoints still need masking. */
+  siteMap: { routes(query?: Query): Promise<Route[]> };
+  siteMapEditor: {
+    add(endpoints: readonly Endpoint[]): Promise<number>;
+    importDefinition(text: string, from: Origin): Promise<{ added: number; notes: string[]; endpoints: Endpoint[] }>;
+  };
+  editor: { draft(order: Order, note: string | undefined): Promise<void> };
+  tokens: {
+    /** Takes a token or a handle, and gives masked parts. */
+    jwt(token: string): Promise<JwtParts | undefined>;
+    /** Reads the newest of the query's matches. */
+    survey(name: string, query: Query): Promise<{ pools: TokenPool[]; read: number; matches: number }>;
+  };
+  secrets: { mask: (text: string) => string };
   egress: Egress;
   tasks: Tasks;
   job: Job;

@@ -1,7 +1,9 @@
 import type { catalog, ToolName } from '../catalog/index.ts';
+import { listStreamMessages, readBody } from './bodies.ts';
 import type { Handler, Planner } from './handler.ts';
 import { getSessionContext } from './hidden.ts';
 import {
+  draftRequest,
   planReplayBatch,
   planReplayRequest,
   planSendRequest,
@@ -10,8 +12,10 @@ import {
   sendRequest,
 } from './requests.ts';
 import { addToScope, checkScope, getScope, planAddToScope, planRemoveFromScope, removeFromScope } from './scope.ts';
+import { addToSiteMap, describeEndpoint, getSiteMap, importApiDefinition } from './site-map.ts';
 import { cancelTask, getTask, listTasks, pauseTask, planResumeTask, resumeTask } from './tasks.ts';
-import { getExchange, readBody, searchTraffic } from './traffic.ts';
+import { analyzeTokens, inspectJwt } from './tokens.ts';
+import { annotateExchange, compareTwo, getExchange, searchTraffic, summarizeTraffic } from './traffic.ts';
 import { computeHash, encodeDecode } from './utilities.ts';
 
 export const handlers: { [N in ToolName]: Handler<N> } = {
@@ -20,8 +24,17 @@ export const handlers: { [N in ToolName]: Handler<N> } = {
   add_to_scope: addToScope,
   remove_from_scope: removeFromScope,
   search_traffic: searchTraffic,
+  summarize_traffic: summarizeTraffic,
   get_exchange: getExchange,
   read_body: readBody,
+  list_stream_messages: listStreamMessages,
+  compare_exchanges: compareTwo,
+  annotate_exchange: annotateExchange,
+  get_site_map: getSiteMap,
+  describe_endpoint: describeEndpoint,
+  add_to_site_map: addToSiteMap,
+  import_api_definition: importApiDefinition,
+  draft_request: draftRequest,
   send_request: sendRequest,
   replay_request: replayRequest,
   replay_batch: replayBatch,
@@ -32,6 +45,8 @@ export const handlers: { [N in ToolName]: Handler<N> } = {
   cancel_task: cancelTask,
   encode_decode: encodeDecode,
   compute_hash: computeHash,
+  inspect_jwt: inspectJwt,
+  analyze_tokens: analyzeTokens,
   get_session_context: getSessionContext,
 };
 

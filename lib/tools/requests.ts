@@ -48,6 +48,13 @@ async function sendOne(order: Order, followRedirects: boolean | undefined, egres
   return text;
 }
 
+export const draftRequest: Handler<'draft_request'> = async ({ id, headers, note, ...args }, { editor }) => {
+  if (id === undefined && args.url === undefined)
+    throw new Error('Give a url, or the id of an exchange to start from.');
+  await editor.draft({ originalId: id, edits: editsOf({ ...args, set_headers: headers }) }, note);
+  return "The draft is in the tester's editor. Nothing was sent.";
+};
+
 export const planSendRequest: Planner<'send_request'> = (args) =>
   planOne('Send a new request', newOrder(args), args.follow_redirects);
 

@@ -1,14 +1,21 @@
-import { boundary, countTokens, fit, fitLines, RESULT_TOKENS } from '../core/describe/budget.ts';
-import { describeBinary, describeExchange, describeRow } from '../core/describe/exchange.ts';
+import { compareExchanges } from '../core/compare/exchanges.ts';
+import { CONTENT_TOKENS, counted, countTokens, pageOf, RESULT_TOKENS, shorten } from '../core/describe/budget.ts';
+import { describeComparison } from '../core/describe/comparison.ts';
+import { describeExchange, describeRow } from '../core/describe/exchange.ts';
 import { parseQuery } from '../core/query/parse.ts';
 import type { Query } from '../core/query/query.ts';
 import { matchSnippet, searchesBodies } from '../core/query/snippet.ts';
+import { keyOf } from '../core/site-map/route.ts';
 import type { Handler, Traffic } from './handler.ts';
 
 const DEFAULT_ROWS = 20;
-const MATCH_CONTEXT_CHARS = 80;
-/** Leaves room for a result's first and last lines. */
-const CONTENT_TOKENS = RESULT_TOKENS - 80;
+const TRAITS = {
+  method: 'method',
+  status: 'status',
+  type: 'mediaType',
+  source: 'source',
+  identity: 'identity',
+} as const;
 
 async function matchRow(id: number, query: Query, traffic: Traffic): Promise<string> {
   const row = describeRow(traffic.summary(id));
@@ -37,53 +44,41 @@ export const searchTraffic: Handler<'search_traffic'> = async ({ query: text, li
   }
   const more =
     rest.length > rows.length ? [`${rest.length - rows.length} more: cursor="${rest[rows.length - 1]}"`] : [];
-  return [`${ids.length} ${ids.length === 1 ? 'match' : 'matches'}`, ...rows, ...more].join('\n');
+  return [counted(ids.length, 'match', 'matches'), ...rows, ...more].join('\n');
 };
 
 export const getExchange: Handler<'get_exchange'> = async ({ id, max_tokens }, { traffic }) =>
   describeExchange(await traffic.require(id), max_tokens ?? RESULT_TOKENS);
 
-function readRange(text: string, offset: number, length: number | undefined): string {
-  if (offset > 0 && offset >= text.length) throw new Error(`The body has only ${text.length} characters.`);
-  const start = boundary(text, offset);
-  const rest = text.slice(start);
-  const wanted = length === undefined ? fit(rest, CONTENT_TOKENS) : text.slice(start, boundary(text, offset + length));
-  // A range that ends inside the first character or handle still moves on.
-  const piece = wanted || (/^(?:\{\{secret:\d+\}\}|.)/su.exec(rest)?.[0] ?? '');
-  const end = start + piece.length;
-  if (piece.length === text.length) return text || '[The body is empty.]';
-  return `${piece}\n[Characters ${start} to ${end} of ${text.length}.${end < text.length ? ` Read on with offset=${end}.` : ''}]`;
-}
+export const summarizeTraffic: Handler<'summarize_traffic'> = async (
+  { by = 'host', query: text = '', offset = 0 },
+  { traffic, siteMap },
+) => {
+  const query = parseQuery(text);
+  const counts = by === 'host' || by === 'route' ? new Map<string, number>() : await traffic.count(query, TRAITS[by]);
+  for (const route of by === 'host' || by === 'route' ? await siteMap.routes(query) : []) {
+    const label = by === 'host' ? route.origin : keyOf(route);
+    counts.set(label, (counts.get(label) ?? 0) + route.ids.length);
+  }
+  const total = counts.values().reduce((sum, count) => sum + count, 0);
+  const groups = [...counts].toSorted(([a, aCount], [b, bCount]) => bCount - aCount || (a < b ? -1 : 1));
+  const named = (label: string): string =>
+    by === 'status' && label === '0' ? 'no response' : shorten(label, 200) || 'none';
+  const lines = pageOf(groups, offset, ([label, count]) => `${named(label)}: ${count}`);
+  return [`${counted(total, 'exchange')}, by ${by}`, ...lines].join('\n');
+};
 
-function readMatches(text: string, match: string, offset: number): string {
-  const pattern = new RegExp(RegExp.escape(match), 'gi');
-  pattern.lastIndex = offset;
-  const places = Array.from(text.matchAll(pattern), ({ index }) => index);
-  const excerpts = places.values().map((index) => {
-    const from = boundary(text, Math.max(0, index - MATCH_CONTEXT_CHARS));
-    return `@${index}: ${text.slice(from, boundary(text, index + match.length + MATCH_CONTEXT_CHARS)).replace(/\s+/g, ' ')}`;
-  });
-  const shown = fitLines(excerpts, CONTENT_TOKENS);
-  const more = shown.length < places.length ? [`[Read on with offset=${places[shown.length]}.]`] : [];
-  return [
-    `${places.length} ${places.length === 1 ? 'match' : 'matches'} in ${text.length} characters`,
-    ...shown,
-    ...more,
-  ].join('\n');
-}
+export const compareTwo: Handler<'compare_exchanges'> = async ({ id, other_id, max_tokens }, { traffic }) => {
+  const [before, after] = await Promise.all([traffic.require(id), traffic.require(other_id)]);
+  return describeComparison(before, after, compareExchanges(before, after), max_tokens ?? RESULT_TOKENS);
+};
 
-export const readBody: Handler<'read_body'> = async ({ id, part, offset = 0, length, match }, { traffic }) => {
-  const exchange = await traffic.require(id);
-  const message = exchange[part];
-  if (!message) throw new Error(`#${id} has no response: ${exchange.error ?? 'none arrived'}.`);
-  const warning = message.incomplete && `[Body incomplete: ${message.incomplete}.]`;
-  const text = message.text();
-  if (text === '' && warning) return warning;
-  const content =
-    text === undefined
-      ? describeBinary(message)
-      : match
-        ? readMatches(text, match, offset)
-        : readRange(text, offset, length);
-  return warning ? `${content}\n${warning}` : content;
+export const annotateExchange: Handler<'annotate_exchange'> = async (
+  { id, remove_tags, ...added },
+  { annotations, traffic },
+) => {
+  if (Object.keys(added).length === 0 && !remove_tags)
+    throw new Error('Give a comment, tags, remove_tags or a status.');
+  await annotations.add(id, added, remove_tags ?? []);
+  return `Annotated ${describeRow(traffic.summary(id))}`;
 };

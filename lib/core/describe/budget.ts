@@ -1,4 +1,6 @@
 export const RESULT_TOKENS = 2000;
+/** Leaves room for a result's first and last lines. */
+export const CONTENT_TOKENS = RESULT_TOKENS - 100;
 
 /** Stretches that tokenizers tend to keep whole: a syllable or two, three digits, paired punctuation, one character. */
 const PIECE = / ?[A-Z]?(?:[a-z]?[aeiouy]{1,2}[a-z]){1,2}s?|\d{1,3}|\s{1,8}|[!-/:-@[-`{-~]{1,2}|[a-z]{1,2}|[^]/uy;
@@ -45,6 +47,27 @@ export function shorten(text: string, length: number): string {
   if (text.length <= length) return text;
   const end = boundary(text, length);
   return `${text.slice(0, end)}…(+${text.length - end} chars)`;
+}
+
+export function shortenTo(text: string, tokens: number): string {
+  return shorten(text, fit(text, tokens).length);
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+/** The items from `offset` that fit, and how to read on. Only those are described. */
+export function pageOf<Item>(
+  items: readonly Item[],
+  offset: number,
+  describe: (item: Item, position: number) => string,
+): string[] {
+  if (offset > 0 && offset >= items.length)
+    throw new Error(`The list has only ${counted(items.length, 'line')}. Lower offset.`);
+  const lines = fitLines(items.values().drop(offset).map(describe), CONTENT_TOKENS);
+  const next = offset + lines.length;
+  return next < items.length ? [...lines, `[${items.length - next} more: offset=${next}]`] : lines;
 }
 
 /** As many lines as fit, and always the first. */

@@ -1,6 +1,6 @@
 import type { ExchangeSummary, Header } from '../exchange.ts';
 import type { MaskedExchange, MaskedMessage } from '../masked-exchange.ts';
-import { countTokens, fit, fitLines, share, shorten } from './budget.ts';
+import { countTokens, fit, fitLines, share, shorten, shortenTo } from './budget.ts';
 
 export type BodyPart = 'request' | 'response';
 
@@ -11,20 +11,21 @@ interface Part {
 }
 
 const ROW_URL_CHARS = 160;
+const INTRO_LINE_TOKENS = 120;
 /** Room for the sentence that says what a cut left out. */
 const NOTE_TOKENS = 45;
 
 export function describeRow({ id, method, url, status, mediaType, size, source, annotation }: ExchangeSummary): string {
   const result =
     status === 0 ? ['failed'] : [status, shorten(mediaType.replace(/^(?:application|text)\//, ''), 40), `${size}B`];
-  const tags = annotation?.tags?.map((tag) => `[${tag}]`) ?? [];
+  const tags = [annotation?.status ?? [], annotation?.tags ?? []].flat().map((tag) => `[${tag}]`);
   return [
     `#${id}`,
     shorten(method, 20),
     shorten(url, ROW_URL_CHARS),
     ...result,
     source === 'browser' ? '' : `(${source})`,
-    ...tags,
+    shorten(tags.join(' '), 120),
   ]
     .filter((word) => word !== '')
     .join(' ');
@@ -52,7 +53,7 @@ function headPart(firstLine: string, headers: readonly Header[]): Part {
         tokens - NOTE_TOKENS,
       );
       const short = lines.map((line, index) => shorten(line, Math.max(60, fit(line, shares[index] ?? 0).length)));
-      const kept = fitLines(short, tokens);
+      const kept = fitLines(short, tokens - NOTE_TOKENS / 2);
       const missing = lines.length - kept.length;
       return [
         ...kept,
@@ -90,7 +91,7 @@ function responseParts({ id, response }: MaskedExchange): Part[] {
 
 /** Each part has a budget of its own, so a huge header cannot crowd out a small response. */
 function tell(intro: readonly string[], parts: readonly Part[], tokens: number): string {
-  const opening = intro.map((line) => shorten(line, 400)).join('\n');
+  const opening = intro.map((line) => shortenTo(line, Math.max(INTRO_LINE_TOKENS, tokens / 16))).join('\n');
   const needs = parts.map(({ full }) => countTokens(full, tokens));
   const shares = share(needs, tokens - countTokens(opening) - 2 * parts.length);
   const told = parts.map((part, index) => (shares[index] === needs[index] ? part.full : part.cut(shares[index] ?? 0)));
@@ -98,10 +99,13 @@ function tell(intro: readonly string[], parts: readonly Part[], tokens: number):
   return [opening, ...told.map((text, index) => (index % 2 === 0 ? `\n${text}` : text))].filter(Boolean).join('\n');
 }
 
-function notes({ error, remarks = [], annotation }: MaskedExchange): string[] {
+function notes({ error, remarks = [], annotation, response }: MaskedExchange): string[] {
   return [
     ...(error ? [`Failed: ${error}`] : []),
-    ...remarks,
+    ...(remarks.length > 0 ? [remarks.join(' ')] : []),
+    ...(response?.status === 101 || response?.mediaType === 'text/event-stream'
+      ? ['list_stream_messages gives its messages.']
+      : []),
     ...(annotation?.comment ? [`Comment: ${annotation.comment}`] : []),
   ];
 }

@@ -1,29 +1,18 @@
 import { catalog, type ToolName } from '../../catalog/index.ts';
 import type { Need } from '../../catalog/tool.ts';
-import { maskExchange } from '../../core/masked-exchange.ts';
-import type { Capabilities, Job, Plan, Traffic } from '../../tools/handler.ts';
+import { toTabRequest } from '../../core/editor/tab-request.ts';
+import type { Capabilities, Job, Plan } from '../../tools/handler.ts';
 import { handlers, planners } from '../../tools/index.ts';
 import type { Warrant } from '../egress/egress.ts';
+import { prepare } from '../egress/prepare.ts';
 import type { Desk } from '../desk.ts';
 import type { Engagements } from '../engagements.ts';
 import type { Workspace } from '../workspace.ts';
+import { maskedTraffic, tokenReader } from './masked-view.ts';
 
 export interface Surroundings {
   engagements: Engagements;
   desk: Desk;
-}
-
-function maskedTraffic(workspace: Workspace, signal: AbortSignal): Traffic {
-  const { traffic, secrets } = workspace;
-  return {
-    search: (query) => traffic.search(query, { reader: workspace.reader, signal }),
-    summary: (id) => {
-      const summary = traffic.summary(id);
-      if (!summary || !workspace.scope.includes(summary.url)) throw new Error(`There is no exchange #${id} in scope.`);
-      return { ...summary, url: secrets.lens.url(summary.url) };
-    },
-    require: async (id) => maskExchange(await workspace.requireInScope(id), secrets.lens),
-  };
 }
 
 function scopeView(workspace: Workspace): Capabilities['scope'] {
@@ -56,6 +45,37 @@ function makers(
       return { mode, recording, rules };
     },
     traffic: () => maskedTraffic(workspace, signal),
+    annotations: () => ({
+      add: (id, { comment, status, tags = [] }, removeTags) => {
+        workspace.summaryInScope(id);
+        const { lens } = workspace.secrets;
+        return workspace.annotate(id, (current) => ({
+          comment: [current.comment, comment].filter(Boolean).join('\n'),
+          status,
+          tags: [...(current.tags ?? []), ...tags].filter((tag) => !removeTags.includes(lens.text(tag))),
+        }));
+      },
+    }),
+    siteMap: () => ({ routes: (query) => workspace.siteMap.routes(query, { reader: workspace.reader, signal }) }),
+    siteMapEditor: () => ({
+      add: (endpoints) => workspace.siteMap.add(endpoints),
+      importDefinition: (text, from) => workspace.siteMap.importDefinition(text, from),
+    }),
+    editor: () => ({
+      // Sending by hand shows no card, so what a card would have warned of goes on the tab.
+      draft: async (order, note) => {
+        const { request, concerns } = await prepare(order, workspace);
+        const notes = [...concerns, ...(note ? [`The agent says: ${note}`] : [])];
+        await workspace.drafts.open({
+          name: '',
+          author: 'agent',
+          request: toTabRequest(request),
+          originId: order.originalId,
+          notes,
+        });
+      },
+    }),
+    tokens: () => tokenReader(workspace, signal),
     secrets: () => ({ mask: (text) => workspace.secrets.lens.text(text) }),
     egress: () => ({ send: (order, options) => egress.send(order, options?.followRedirects ?? false, warrant) }),
     tasks: () => tasks.controls(warrant),

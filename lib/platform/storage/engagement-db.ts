@@ -1,8 +1,10 @@
 import { type DBSchema, deleteDB, type IDBPDatabase, type StoreNames, unwrap } from 'idb';
 import type { AuditEntry } from '../../core/audit.ts';
 import type { Secret } from '../../core/secrets/secret.ts';
+import type { Endpoint } from '../../core/site-map/route.ts';
 import type { TaskRecord, TaskStep } from '../../core/task.ts';
 import { batched } from '../../core/waiting.ts';
+import type { EditorTab } from '../../core/workbench-api.ts';
 import { openDatabase } from './open-database.ts';
 
 interface Schema extends DBSchema {
@@ -15,6 +17,8 @@ interface Schema extends DBSchema {
   tasks: { key: string; value: TaskRecord };
   steps: { key: [string, number]; value: TaskStep };
   seenHosts: { key: string; value: { rule: string; count: number } };
+  endpoints: { key: string; value: { key: string; endpoint: Endpoint } };
+  tabs: { key: number; value: EditorTab };
 }
 
 type Store = StoreNames<Schema>;
@@ -59,6 +63,8 @@ export async function openEngagementDb(engagementId: string): Promise<Engagement
       fresh.createObjectStore('tasks', { keyPath: 'id' });
       fresh.createObjectStore('steps', { keyPath: ['taskId', 'index'] });
       fresh.createObjectStore('seenHosts', { keyPath: 'rule' });
+      fresh.createObjectStore('endpoints', { keyPath: 'key' });
+      fresh.createObjectStore('tabs', { keyPath: 'id' });
     },
   ]);
   const write = batched<readonly Write[]>((groups) => commit(unwrap(db), groups.flat()));

@@ -1,0 +1,113 @@
+/*
+ * Finds the segments that are values although they look like words, such as the two in /alice/notes/issues. Only their
+ * siblings can show that. Each rule is cautious, since merging two real routes hides one from the tester.
+ */
+import { isPlaceholder } from './route.ts';
+
+const words = (list: string): ReadonlySet<string> => new Set(list.split(' '));
+
+/** What any resource may have. Sharing these says nothing, and none is taken for a name. */
+const ACTIONS = words(
+  ' - new edit create update delete remove add list search all count export import upload download index view show ' +
+    'me self current bulk batch stats status settings config login logout signup register reset verify preview',
+);
+const AREAS = words(
+  'admin administrator api app account assets auth dashboard debug explore graphql internal manage org private public ' +
+    'staff static system user',
+);
+const HOLDS_NAMES =
+  /^(?:(?!(?:settings|options|preferences|tools|actions|services|methods|utils)$)[a-z-]{2,}[^su]s|wiki|blog|tag|category|product|article|post|profile|u|p)$/;
+const VERSION = /^v?\d[\w.]{0,8}$/i;
+const ASSET = /\.(?:png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|otf|eot|mp[34]|webm|css|m?js|map)$/i;
+
+const MIN_ALIKE = 3;
+const MIN_SHARED_WORDS = 3;
+const MIN_ASSETS = 8;
+const MIN_IN_COLLECTION = 10;
+const MIN_ANYWHERE = 100;
+
+type Path = string[];
+type Siblings = Map<string, Path[]>;
+
+/** A word that is a route of its own, even where a name could stand. */
+export function isReserved(segment: string): boolean {
+  const word = segment.toLowerCase();
+  return ACTIONS.has(word) || AREAS.has(word);
+}
+
+export function isAsset(segment: string): boolean {
+  return ASSET.test(segment);
+}
+
+function couldBeName(segment: string): boolean {
+  return (
+    !isPlaceholder(segment) &&
+    !isReserved(segment) &&
+    !VERSION.test(segment) &&
+    !/^\.|\.(?:php|aspx?|jsp|cgi)$/i.test(segment)
+  );
+}
+
+/** The telling words `ahead` segments on. Below an id, all kinds of resource have the same parts, so those do not count. */
+function wordsBelow(paths: readonly Path[], depth: number, ahead: number): Set<string> {
+  const found = new Set<string>();
+  for (const path of paths) {
+    const word = path[depth + ahead];
+    if (word !== undefined && !ACTIONS.has(word) && !isPlaceholder(word) && !isPlaceholder(path[depth + 1] ?? ''))
+      found.add(word);
+  }
+  return found;
+}
+
+/** Siblings under which the same words recur. */
+function alike(names: readonly string[], siblings: Siblings, depth: number, ahead: number): string[] {
+  const below = names.map((name) => ({ name, found: [...wordsBelow(siblings.get(name) ?? [], depth, ahead)] }));
+  // A plural is more likely a kind of thing than one thing, so it is no evidence.
+  const witnesses = below.filter(({ name }) => !HOLDS_NAMES.test(name));
+  const uses = Map.groupBy(
+    witnesses.flatMap(({ found }) => found),
+    (word) => word,
+  );
+  const sharing = below.map(({ name, found }) => {
+    const shared = found.filter((word) => (uses.get(word)?.length ?? 0) >= MIN_ALIKE).length;
+    return { name, shared: shared * 2 >= found.length ? shared : 0 };
+  });
+  const sure = sharing.filter(({ name, shared }) => shared >= MIN_SHARED_WORDS && !HOLDS_NAMES.test(name));
+  if (sure.length < MIN_ALIKE) return [];
+  return sharing
+    .filter(({ name, shared }) => shared >= (HOLDS_NAMES.test(name) ? MIN_SHARED_WORDS + 1 : 1))
+    .map(({ name }) => name);
+}
+
+function namesAmong(siblings: Siblings, depth: number, parent: string): string[] {
+  const names = [...siblings.keys()].filter((segment) => couldBeName(segment) && !isAsset(segment));
+  if (names.length < MIN_ALIKE) return [];
+  if (HOLDS_NAMES.test(parent) && names.length >= MIN_IN_COLLECTION) return names;
+  const slugs = names.filter((name) => /^[a-z\d%_-]+(?:\.html?)?$|%/.test(name));
+  // An API may really have hundreds of methods side by side.
+  if (slugs.length >= MIN_ANYWHERE && depth > 0 && !isReserved(parent) && !VERSION.test(parent)) return slugs;
+  const similar = [1, 2].flatMap((ahead) => alike(names, siblings, depth, ahead));
+  return similar.length > 0 && parent === '{name}' ? names : similar;
+}
+
+function placeholders(siblings: Siblings, depth: number, parent: string): Map<string, string> {
+  const renamed = new Map(namesAmong(siblings, depth, parent).map((name) => [name, '{name}']));
+  for (const [extension, files] of Map.groupBy(siblings.keys(), (segment) => ASSET.exec(segment)?.[0])) {
+    if (extension !== undefined && files.length >= MIN_ASSETS)
+      for (const file of files) renamed.set(file, `{file}${extension}`);
+  }
+  return renamed;
+}
+
+/** Rewrites, in place, paths of one origin that agree before `depth`. */
+export function generalize(paths: readonly Path[], depth = 0): void {
+  if (paths.length < MIN_ALIKE) return;
+  const deeper = paths.filter((path) => path.length > depth);
+  const group = (): Siblings => Map.groupBy(deeper, (path) => path[depth] ?? '');
+  const siblings = group();
+  const renamed = placeholders(siblings, depth, deeper[0]?.[depth - 1] ?? '');
+  for (const [segment, placeholder] of renamed) {
+    for (const path of siblings.get(segment) ?? []) path[depth] = placeholder;
+  }
+  for (const members of (renamed.size > 0 ? group() : siblings).values()) generalize(members, depth + 1);
+}
