@@ -3,6 +3,8 @@ import { EXTENSION_KEY } from './lib/protocol/extension.ts';
 
 export default defineConfig({
   imports: false,
+  // For an older target, `light-dark()` would be compiled away, and the DevTools panel could not choose its theme.
+  vite: () => ({ build: { cssTarget: 'chrome148' } }),
   manifest: {
     name: 'Sidescope',
     key: EXTENSION_KEY,

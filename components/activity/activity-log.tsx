@@ -60,6 +60,8 @@ export function ActivityLog(): VNode {
         label="Entries"
         load={(range) => worker.searchAudit(filter, range)}
         revision={state.auditRevision}
+        rowHeight={42}
+        newestFirst
         empty={<NoActivity filtered={Object.values(filter).some(Boolean)} />}
         onOpen={setOpened}
       >

@@ -4,7 +4,7 @@ import type { Change, RequestPreview } from '../../lib/core/approval.ts';
 import { Disclosure } from '../common/disclosure.tsx';
 import { Abridged, drawExact, Exact, LongText } from '../common/text.tsx';
 import { Citation } from '../traffic/citation.tsx';
-import { HeaderList } from '../traffic/message-view.tsx';
+import { HeaderList } from '../traffic/http-parts.tsx';
 
 const CONTEXT_CHARS = 24;
 

@@ -1,11 +1,14 @@
-import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { LucideIcon } from 'lucide-preact';
+import type { ComponentChildren, VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { moveSelection } from '../../lib/client/row-window.ts';
+
+export type MenuItems = Record<string, () => void>;
 
 interface ContextMenuProps {
   x: number;
   y: number;
-  items: Record<string, () => void>;
+  items: MenuItems;
   onClose: () => void;
 }
 
@@ -42,7 +45,7 @@ export function ContextMenu({ x, y, items, onClose }: ContextMenuProps): VNode {
       class="menu"
       role="menu"
       popover="manual"
-      style={{ '--x': `${x}px`, '--y': `${y}px` }}
+      style={{ '--x': `${x}px`, '--y': `${y}px`, '--rows': Object.keys(items).length }}
       onKeyDown={onKeyDown}
       onFocusOut={({ relatedTarget }) => buttons().some((button) => button === relatedTarget) || onClose()}
     >
@@ -60,5 +63,36 @@ export function ContextMenu({ x, y, items, onClose }: ContextMenuProps): VNode {
         </button>
       ))}
     </div>
+  );
+}
+
+interface MenuButtonProps {
+  icon: LucideIcon;
+  label: string;
+  items: () => MenuItems;
+  children?: ComponentChildren;
+}
+
+export function MenuButton({ icon: Icon, label, items, children }: MenuButtonProps): VNode {
+  const [place, setPlace] = useState<DOMRect>();
+  const close = (): void => setPlace(undefined);
+  return (
+    <>
+      <button
+        type="button"
+        class="icon"
+        aria-label={label}
+        title={label}
+        aria-haspopup="menu"
+        aria-expanded={place !== undefined}
+        // Taking the focus would close the menu, and the click would then open it again.
+        onMouseDown={(event) => place && event.preventDefault()}
+        onClick={({ currentTarget }) => setPlace(place ? undefined : currentTarget.getBoundingClientRect())}
+      >
+        <Icon />
+        {children}
+      </button>
+      {place && <ContextMenu x={place.left} y={place.bottom} items={items()} onClose={close} />}
+    </>
   );
 }

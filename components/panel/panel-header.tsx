@@ -1,16 +1,18 @@
+import { EllipsisVertical } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { attempt } from '../../lib/client/toast.ts';
-import { showSettings } from '../../lib/client/windows.ts';
+import { showSettings, showWorkbench } from '../../lib/client/windows.ts';
 import { MODES, scopeSummary } from '../../lib/client/words.ts';
 import { state, worker } from '../../lib/client/worker.ts';
 import { mode } from '../../lib/protocol/launch.ts';
+import { MenuButton } from '../common/context-menu.tsx';
 import { Select } from '../common/controls.tsx';
 import { StopButton } from '../common/stop-button.tsx';
 
-export function PanelHeader(): VNode {
+export function PanelHeader({ offersTab }: { offersTab: boolean }): VNode {
   const { engagement } = state;
   return (
-    <header class="panel-header row">
+    <div class="panel-header row">
       <button class="engagement plain grow" title="Edit the scope and settings" onClick={() => showSettings('scope')}>
         <b class="clip">{engagement.name}</b>
         <span class="hint clip">{scopeSummary(engagement.scope)}</span>
@@ -24,7 +26,15 @@ export function PanelHeader(): VNode {
         />
       </span>
       <StopButton />
-    </header>
+      <MenuButton
+        icon={EllipsisVertical}
+        label="Menu"
+        items={() => ({
+          ...(offersTab && { 'Open in a full tab': showWorkbench }),
+          Settings: () => showSettings('engagements'),
+        })}
+      />
+    </div>
   );
 }
 

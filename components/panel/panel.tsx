@@ -1,61 +1,77 @@
-import { Settings } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useRef } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { attachFiles } from '../../lib/client/actions.ts';
-import { type PanelTab, panelTab } from '../../lib/client/navigation.ts';
+import { importFiles } from '../../lib/client/files.ts';
+import { type PanelTab, panelTab, TABS } from '../../lib/client/navigation.ts';
 import { useShownCard } from '../../lib/client/use-approval-guard.ts';
-import { showSettings } from '../../lib/client/windows.ts';
 import { state } from '../../lib/client/worker.ts';
 import { ActivityLog } from '../activity/activity-log.tsx';
 import { LinkBanner } from '../agent/link-banner.tsx';
 import { ApprovalCardView } from '../approval/approval-card.tsx';
 import { ChatView } from '../chat/chat-view.tsx';
 import { Banner } from '../common/banner.tsx';
-import { IconButton } from '../common/controls.tsx';
+import { Lazy } from '../common/lazy.tsx';
 import { Notices } from '../common/shell.tsx';
+import { FilesView } from '../files/files-view.tsx';
+import { TransferBar } from '../files/transfer-bar.tsx';
+import { SiteMap } from '../site-map/site-map.tsx';
 import { TaskList } from '../tasks/task-list.tsx';
 import { WithExchange } from '../traffic/exchange-view.tsx';
-import { TrafficList } from '../traffic/traffic-list.tsx';
+import { TrafficView } from '../traffic/traffic-view.tsx';
 import { PanelHeader, RecordingToggle } from './panel-header.tsx';
-import { PanelTabs, TABS } from './panel-tabs.tsx';
+import { PanelTabs, tabId } from './panel-tabs.tsx';
 import './panel.css';
 
-function onFileDrag(event: DragEvent): void {
-  if (!event.dataTransfer?.types.includes('Files')) return;
-  event.preventDefault();
-  if (event.type === 'drop') attachFiles(event.dataTransfer.files);
-}
-
-export function Panel(): VNode {
+/** The whole workbench, as the side panel, a tab of its own or a DevTools panel. */
+export function Panel({ isFullTab = false }: { isFullTab?: boolean }): VNode {
   const card = useShownCard(state.approvals);
+  const [dragging, setDragging] = useState(false);
+  const inChat = panelTab.value === 'Chat';
   // A view loads when it is first shown, and then keeps its query and its place.
   const visited = useRef(new Set<PanelTab>()).current.add(panelTab.value);
   const views: Record<PanelTab, VNode> = {
-    Chat: <ChatView composing={card === undefined && panelTab.value === 'Chat'} />,
-    Traffic: <TrafficList />,
+    Chat: <ChatView composing={card === undefined && inChat} />,
+    Traffic: <TrafficView />,
+    'Site map': <SiteMap />,
+    Editor: <Lazy load={async () => (await import('../editor/editor-view.tsx')).EditorView} />,
+    Decoder: <Lazy load={async () => (await import('../decoder/decoder-view.tsx')).DecoderView} />,
+    Files: <FilesView />,
     Tasks: <TaskList />,
     Activity: <ActivityLog />,
   };
+
+  function onFileDrag(event: DragEvent): void {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    setDragging(event.type === 'dragover');
+    if (event.type !== 'drop') return;
+    if (inChat) attachFiles(event.dataTransfer.files);
+    else void importFiles(event.dataTransfer.files);
+  }
+
   return (
     <div class="panel column" onDragOver={onFileDrag} onDrop={onFileDrag}>
-      <PanelHeader />
-      <nav class="panel-nav row tight">
-        <PanelTabs />
-        <RecordingToggle />
-        <IconButton icon={Settings} label="Settings" onClick={() => showSettings('engagements')} />
-      </nav>
-      <LinkBanner />
+      <header class="panel-top">
+        <h1 class="unseen-label">Sidescope</h1>
+        <PanelHeader offersTab={!isFullTab} />
+        <nav class="panel-nav">
+          <PanelTabs />
+          <RecordingToggle />
+        </nav>
+      </header>
+      {inChat && <LinkBanner />}
       <Notices />
       <main class="column">
+        <TransferBar />
         <WithExchange>
           <div class="views">
             {TABS.map((tab) => (
               <div
                 key={tab}
-                id={`view-${tab}`}
+                id={`${tabId(tab)}-view`}
                 class="column"
                 role="tabpanel"
-                aria-labelledby={`tab-${tab}`}
+                aria-labelledby={tabId(tab)}
                 inert={tab !== panelTab.value}
               >
                 {visited.has(tab) && views[tab]}
@@ -68,6 +84,11 @@ export function Panel(): VNode {
         )}
         {card && <ApprovalCardView key={card.id} card={card} />}
       </main>
+      {dragging && (
+        <div class="drop-zone" onDragLeave={onFileDrag}>
+          {inChat ? 'Drop to attach to your message' : 'Drop to import'}
+        </div>
+      )}
     </div>
   );
 }

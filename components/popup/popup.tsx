@@ -1,10 +1,10 @@
-import { PanelRight, Settings } from 'lucide-preact';
+import { AppWindow, PanelRight, Settings } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { formatCount } from '../../lib/client/format.ts';
 import { attempt } from '../../lib/client/toast.ts';
-import { showPanel, showSettings, useCurrentTab } from '../../lib/client/windows.ts';
+import { showPanel, showSettings, showWorkbench, useCurrentTab } from '../../lib/client/windows.ts';
 import { state, worker } from '../../lib/client/worker.ts';
-import { Switch } from '../common/controls.tsx';
+import { IconButton, Switch } from '../common/controls.tsx';
 import { Notices } from '../common/shell.tsx';
 import { ScopeEditor } from '../scope/scope-editor.tsx';
 import './popup.css';
@@ -30,13 +30,14 @@ export function Popup(): VNode {
         {tab && <ThisTab key={tab.url} tab={tab} />}
         <ScopeEditor />
       </main>
-      <footer class="row halves">
-        <button class={waiting > 0 ? 'primary' : undefined} onClick={() => tab && showPanel(tab)}>
+      <footer class="row">
+        <button class={waiting > 0 ? 'grow primary' : 'grow'} onClick={() => tab && showPanel(tab)}>
           <PanelRight /> {waiting > 0 ? `Answer ${formatCount(waiting, 'approval')}` : 'Open the panel'}
         </button>
-        <button onClick={() => showSettings('scope')}>
-          <Settings /> Settings
+        <button onClick={showWorkbench}>
+          <AppWindow /> Workbench
         </button>
+        <IconButton icon={Settings} label="Settings" onClick={() => showSettings('scope')} />
       </footer>
     </div>
   );

@@ -2,8 +2,8 @@ import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatCount } from '../../lib/client/format.ts';
+import { useRuleText } from '../../lib/client/rule-text.ts';
 import type { ScopeRule } from '../../lib/core/engagement.ts';
-import { displayRule } from '../../lib/core/scope/rule.ts';
 import { IconButton } from '../common/controls.tsx';
 import { Pager } from '../common/pager.tsx';
 import { Abridged } from '../common/text.tsx';
@@ -20,6 +20,7 @@ interface RuleListProps {
 export function RuleList({ rules, effect, onRemove }: RuleListProps): VNode | null {
   const [wanted, setOffset] = useState(0);
   const listed = rules.filter((rule) => rule.effect === effect);
+  const spell = useRuleText(listed.map(({ text }) => text));
   if (listed.length === 0) return null;
   const offset = wanted < listed.length ? wanted : 0;
   const title = effect === 'include' ? 'Included' : 'Excluded';
@@ -32,7 +33,7 @@ export function RuleList({ rules, effect, onRemove }: RuleListProps): VNode | nu
         {listed.slice(offset, offset + PAGE_RULES).map((rule) => (
           <li key={rule.text} class="row">
             <div class="grow mono">
-              <Abridged text={displayRule(rule)} />
+              <Abridged text={spell(rule.text)} />
             </div>
             {onRemove && <IconButton icon={X} label={`Remove ${rule.text}`} onClick={() => onRemove(rule)} />}
           </li>

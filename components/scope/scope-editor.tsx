@@ -2,10 +2,10 @@ import { Plus } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { includeRule } from '../../lib/client/actions.ts';
 import { formatCount } from '../../lib/client/format.ts';
+import { useRuleText } from '../../lib/client/rule-text.ts';
 import { attempt } from '../../lib/client/toast.ts';
 import { state, worker } from '../../lib/client/worker.ts';
 import type { ScopeRule } from '../../lib/core/engagement.ts';
-import { displayRule } from '../../lib/core/scope/rule.ts';
 import { IconButton } from '../common/controls.tsx';
 import { Form } from '../common/form.tsx';
 import { RuleList } from './rule-list.tsx';
@@ -48,6 +48,7 @@ export function ScopeEditor(): VNode {
 }
 
 function SeenHosts(): VNode | null {
+  const spell = useRuleText(state.seenHosts.map(({ rule }) => rule));
   if (state.seenHosts.length === 0) return null;
   // In name order, so that a row does not move from under the pointer as the counts change.
   const hosts = state.seenHosts.toSorted((a, b) => a.rule.localeCompare(b.rule));
@@ -57,7 +58,7 @@ function SeenHosts(): VNode | null {
       <ul class="items rules seen">
         {hosts.map(({ rule, count }) => (
           <li key={rule} class="row">
-            <span class="grow mono">{displayRule({ effect: 'include', text: rule })}</span>
+            <span class="grow mono">{spell(rule)}</span>
             <span class="hint">{formatCount(count, 'request')}</span>
             <IconButton icon={Plus} label={`Add ${rule}`} onClick={() => includeRule(rule)} />
           </li>

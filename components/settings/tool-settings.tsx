@@ -33,11 +33,11 @@ export function ToolSettings(): VNode {
           Reset to defaults
         </button>
       </div>
-      {engagement.mode !== 'manual' && (
-        <Banner tone="quiet">
-          Ask and Act apply in Manual mode only. A tool that is switched off stays off in every mode.
-        </Banner>
-      )}
+      <Banner tone={engagement.mode === 'manual' ? 'quiet' : 'warn'}>
+        Ask and Act apply in Manual mode only
+        {engagement.mode !== 'manual' && `, so they have no effect now, in ${MODES[engagement.mode].name} mode`}. A tool
+        that is switched off stays off in every mode.
+      </Banner>
       {groups.length === 0 && <p class="hint">No tool matches. Try another word.</p>}
       {groups.map(([group, tools]) => (
         <section key={group} class="tool-group" aria-label={group}>

@@ -1,18 +1,9 @@
 import type { AuditFilter } from '../core/audit.ts';
-import type { Exchange } from '../core/exchange.ts';
-import { showTab } from './navigation.ts';
 import { readAttachment } from './read-attachment.ts';
 import { forgetEngagement } from './remembered.ts';
 import { attempt } from './toast.ts';
 import { saveFile } from './windows.ts';
 import { worker } from './worker.ts';
-
-export function sendToSidescope(id: Exchange['id']): void {
-  attempt(
-    worker.attach([{ kind: 'exchange', id }]).then(() => showTab('Chat')),
-    `Attached #${id} to your next message.`,
-  );
-}
 
 export function attachFiles(files: Iterable<File>): void {
   attempt(Promise.all([...files].map(readAttachment)).then((attachments) => worker.attach(attachments)));

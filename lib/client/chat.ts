@@ -50,6 +50,10 @@ export function followSessions(): void {
   connection.onChat = (update) => {
     if (update.sessionId === sessionId.value) chatItems.value = applyUpdate(chatItems.value ?? [], update);
   };
+  // The same session may be open in the side panel, the workbench and DevTools.
+  addEventListener('storage', ({ key, newValue }) => {
+    if (key?.endsWith(`/draft/${sessionId.value}`)) draft.value = newValue ?? '';
+  });
   effect(() => {
     if (engagementId.value === '') return;
     const last = recall('session');

@@ -6,8 +6,8 @@ const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|\{\s*\}|\[\s*\]|[{}[\],:]|\s+/g;
  * Indents JSON, or gives `undefined` for other or very long text. Only white space changes: a round trip through
  * `JSON.stringify` would round big ids, drop repeated keys and reorder numeric ones, and those are evidence.
  */
-export function prettyJson(text: string): string | undefined {
-  if (text.length > MAX_CHARS || !/^\s*[{[]/.test(text)) return undefined;
+export function prettyJson(text: string, maxChars = MAX_CHARS): string | undefined {
+  if (text.length > maxChars || !/^\s*[{[]/.test(text)) return undefined;
   try {
     JSON.parse(text);
   } catch {

@@ -32,12 +32,19 @@ export function rowWindow(total: number, rowHeight: number, scrollTop: number, v
   };
 }
 
+/** Ctrl with a letter is the browser's. */
+export function isMoveKey({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  return moveSelection(key, 0, 1, 1) !== undefined && !(key.length === 1 && (ctrlKey || metaKey));
+}
+
 /** Where a key moves the selection, or `undefined` for a key that does not. */
 export function moveSelection(key: string, index: number, total: number, pageRows: number): number | undefined {
   const steps: Record<string, number> = {
     j: 1,
+    J: 1,
     ArrowDown: 1,
     k: -1,
+    K: -1,
     ArrowUp: -1,
     PageDown: pageRows,
     PageUp: -pageRows,

@@ -38,6 +38,17 @@ export function useLoad<T>(load: () => Promise<T>, inputs: readonly unknown[]): 
   return loaded;
 }
 
+/** Counts the times that this window has got the focus, for what another window may have changed meanwhile. */
+export function useFocusCount(): number {
+  const [count, setCount] = useState(0);
+  useEffect(() => {
+    const focused = (): void => setCount((before) => before + 1);
+    addEventListener('focus', focused);
+    return () => removeEventListener('focus', focused);
+  }, []);
+  return count;
+}
+
 const SETTLE_MS = 200;
 
 /** The value once it has stopped changing, for searches that run as the tester types. */

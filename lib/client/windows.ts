@@ -1,8 +1,9 @@
 import { useEffect, useState } from 'preact/hooks';
 import {
   type CurrentTab,
+  copyText,
   download,
-  openSettings,
+  openPage,
   openSidePanel,
   reloadTab,
   watchCurrentTab,
@@ -11,7 +12,7 @@ import { fileName } from './format.ts';
 import { attempt } from './toast.ts';
 import { state } from './worker.ts';
 
-export type { CurrentTab };
+export { copyText, type CurrentTab };
 
 export type SettingsSection = 'engagements' | 'scope' | 'rules' | 'tools' | 'secrets' | 'activity' | 'agent';
 
@@ -32,7 +33,11 @@ export function useLocationHash(): string {
 }
 
 export function showSettings(section: SettingsSection): void {
-  attempt(openSettings(section));
+  attempt(openPage('options', section));
+}
+
+export function showWorkbench(): void {
+  attempt(openPage('workbench'));
 }
 
 /** From the popup, which then makes way for it. */

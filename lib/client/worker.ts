@@ -11,9 +11,11 @@ export function connectToWorker(portName: string): void {
 }
 
 /** Reading a field subscribes to it. It is filled once `connection.generation` is above 0. */
-export const state = new Proxy({} as Readonly<WorkerState>, { get: (_, name) => connection.field(name).value });
+export const state = new Proxy({} as Readonly<WorkerState>, {
+  get: (_, name) => connection.field(name).value,
+});
 
-export const worker = new Proxy({} as WorkerApi, {
+export const worker = new Proxy({} as WorkerApi & import('../core/workbench-api.ts').WorkbenchApi, {
   get:
     (_, method: keyof WorkerApi) =>
     (...args: unknown[]) =>

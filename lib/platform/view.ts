@@ -25,6 +25,12 @@ export function openPort(
   return (request) => port.postMessage(request);
 }
 
+/** Keeps a port open for its name alone. Returns the function that closes it. */
+export function holdPort(name: string): () => void {
+  const port = browser.runtime.connect({ name });
+  return () => port.disconnect();
+}
+
 /** Reports this window's active tab now and whenever it changes. Returns the function that ends the watch. */
 export function watchCurrentTab(report: (tab: CurrentTab) => void): () => void {
   const look = async (): Promise<void> => {
@@ -51,9 +57,10 @@ export function openSidePanel(windowId: number): Promise<void> {
   return chrome.sidePanel.open({ windowId });
 }
 
-/** Opens the settings page at a section, in the tab that already shows it if there is one. */
-export async function openSettings(section: string): Promise<void> {
-  const page = browser.runtime.getURL('/options.html');
+/** Opens one of our pages at a section, in the tab that already shows it if there is one. */
+export async function openPage(name: 'options' | 'workbench', section = ''): Promise<void> {
+  const page = browser.runtime.getURL(`/${name}.html`);
+  // With a fragment, even an empty one, a page that is already open does not load again.
   const url = `${page}#${section}`;
   const contexts = await chrome.runtime.getContexts({ contextTypes: ['TAB'] });
   const open = contexts.find(({ documentUrl }) => documentUrl?.startsWith(page));
@@ -63,6 +70,10 @@ export async function openSettings(section: string): Promise<void> {
   }
   await browser.tabs.update(open.tabId, { url, active: true });
   await browser.windows.update(open.windowId, { focused: true });
+}
+
+export function copyText(text: string): Promise<void> {
+  return navigator.clipboard.writeText(text);
 }
 
 export function download(fileName: string, content: Blob): void {

@@ -1,0 +1,63 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { openInEditor } from '../../lib/client/editor-tabs.ts';
+import { copyItems, nameExchanges, readAnnotation, sendToSidescope } from '../../lib/client/exchange-actions.ts';
+import { compareExchanges } from '../../lib/client/navigation.ts';
+import { attempt } from '../../lib/client/toast.ts';
+import { worker } from '../../lib/client/worker.ts';
+import type { Annotation } from '../../lib/core/exchange.ts';
+import type { MenuItems } from '../common/context-menu.tsx';
+import { Dialog } from '../common/dialog.tsx';
+import { Field, Form } from '../common/form.tsx';
+
+interface Annotating {
+  ids: readonly number[];
+  before: Annotation | undefined;
+}
+
+/** What can be done with some exchanges, and the dialog that one of those things needs. */
+export function useExchangeMenu(): [itemsFor: (ids: readonly number[]) => MenuItems, dialog: VNode | undefined] {
+  const [annotating, setAnnotating] = useState<Annotating>();
+  async function annotate(ids: readonly number[]): Promise<void> {
+    const [only] = ids.length === 1 ? await worker.summarize(ids) : [];
+    setAnnotating({ ids, before: only?.annotation });
+  }
+  function itemsFor(ids: readonly number[]): MenuItems {
+    const id = ids.length === 1 ? ids[0] : undefined;
+    return {
+      'Send to Sidescope': () => sendToSidescope(ids),
+      ...(id !== undefined && { 'Open in the editor': () => attempt(openInEditor({ exchangeId: id })) }),
+      ...(ids.length === 2 && { Compare: () => compareExchanges(ids) }),
+      'Annotate…': () => attempt(annotate(ids)),
+      ...(id !== undefined && copyItems(async () => (await worker.getExchange(id)).request)),
+    };
+  }
+  return [itemsFor, annotating && <AnnotateDialog {...annotating} onClose={() => setAnnotating(undefined)} />];
+}
+
+function AnnotateDialog({ ids, before, onClose }: Annotating & { onClose: () => void }): VNode {
+  const title = `Annotate ${nameExchanges(ids)}`;
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Form label={title} onSubmit={(field) => worker.annotate(ids, readAnnotation(field, ids.length)).then(onClose)}>
+        <Field label="Comment">
+          <textarea name="comment" rows={3} defaultValue={before?.comment} autofocus />
+        </Field>
+        <div class="fields">
+          <Field label="Tags" hint="Between commas. Find them again with tag:">
+            <input name="tags" defaultValue={before?.tags?.join(', ')} />
+          </Field>
+          <Field label="Status" hint="Such as to do, tested or vulnerable">
+            <input name="status" defaultValue={before?.status} />
+          </Field>
+        </div>
+        {ids.length > 1 && (
+          <p class="hint">What you fill in replaces that field on each. A blank field is left alone.</p>
+        )}
+        <div class="row end">
+          <button class="primary">Save</button>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}

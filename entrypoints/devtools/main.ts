@@ -1,0 +1,3 @@
+import { addDevtoolsPanel } from '../../lib/platform/devtools.ts';
+
+addDevtoolsPanel();
