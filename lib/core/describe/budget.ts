@@ -1,29 +1,12 @@
+import { spendTokens } from './tokens.ts';
+
 export const RESULT_TOKENS = 2000;
 /** Leaves room for a result's first and last lines. */
 export const CONTENT_TOKENS = RESULT_TOKENS - 100;
 
-/** Stretches that tokenizers tend to keep whole: a syllable or two, three digits, paired punctuation, one character. */
-const PIECE = / ?[A-Z]?(?:[a-z]?[aeiouy]{1,2}[a-z]){1,2}s?|\d{1,3}|\s{1,8}|[!-/:-@[-`{-~]{1,2}|[a-z]{1,2}|[^]/uy;
-
-function cost(piece: string): number {
-  const code = piece.codePointAt(0) ?? 0;
-  if (code > 0xff_ff) return 3;
-  return code > 0x7_ff ? 2 : 1;
-}
-
-function walk(text: string, tokens: number): { end: number; spent: number } {
-  let [end, spent] = [0, 0];
-  PIECE.lastIndex = 0;
-  for (let piece = PIECE.exec(text); piece && spent + cost(piece[0]) <= tokens; piece = PIECE.exec(text)) {
-    spent += cost(piece[0]);
-    end = PIECE.lastIndex;
-  }
-  return { end, spent };
-}
-
 /** A cautious estimate that needs no vocabulary. It stops counting at `most`. */
 export function countTokens(text: string, most = Infinity): number {
-  const { end, spent } = walk(text, most);
+  const { end, spent } = spendTokens(text, most);
   return end < text.length ? most : spent;
 }
 
@@ -40,7 +23,7 @@ export function boundary(text: string, index: number): number {
 
 /** The longest start of `text` that fits. */
 export function fit(text: string, tokens: number): string {
-  return text.slice(0, boundary(text, walk(text, tokens).end));
+  return text.slice(0, boundary(text, spendTokens(text, tokens).end));
 }
 
 export function shorten(text: string, length: number): string {
@@ -93,4 +76,10 @@ export function share(needs: readonly number[], tokens: number): number[] {
     left -= given;
   }
   return shares;
+}
+
+/** As many lines of each list as its share of the budget holds. */
+export function shareLines(lists: readonly (readonly string[])[], tokens: number): string[][] {
+  const needs = lists.map((lines) => fitLines(lines, tokens).reduce((sum, line) => sum + countTokens(line) + 1, 0));
+  return share(needs, tokens).map((given, index) => fitLines(lists[index] ?? [], given));
 }

@@ -1,6 +1,6 @@
 import type { Comparison, Difference } from '../compare/exchanges.ts';
 import type { MaskedExchange } from '../masked-exchange.ts';
-import { boundary, counted, countTokens, fitLines, share, shorten, shortenTo } from './budget.ts';
+import { boundary, counted, countTokens, shareLines, shorten, shortenTo } from './budget.ts';
 import { describeOutcome } from './exchange.ts';
 
 const LEAD_CHARS = 30;
@@ -37,13 +37,10 @@ export function describeComparison(
   const lines = PARTS.map((part) =>
     comparisons[part].differences.map((difference) => describeDifference(difference, Math.max(30, tokens / 30))),
   );
-  const shares = share(
-    lines.map((part) => countTokens(part.join('\n'), left) + part.length),
-    left,
-  );
+  const fitting = shareLines(lines, left);
   const sections = PARTS.flatMap((part, index) => {
     const { count } = comparisons[part];
-    const shown = fitLines(lines[index] ?? [], shares[index] ?? 0);
+    const shown = fitting[index] ?? [];
     const more = shown.length < count ? [`[${count - shown.length} more. Raise max_tokens, or use read_body.]`] : [];
     return [
       `${part === 'request' ? 'Request' : 'Response'}: ${count === 0 ? 'same' : counted(count, 'difference')}`,

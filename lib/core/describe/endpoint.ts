@@ -3,7 +3,7 @@ import type { MaskedExchange } from '../masked-exchange.ts';
 import { bodyFields, cookieFields, type Field, queryFields } from '../site-map/fields.ts';
 import { isPlaceholder, keyOf, type Parameter, pathOf, type Route } from '../site-map/route.ts';
 import { splitUrl } from '../site-map/template.ts';
-import { counted, countTokens, fitLines, share, shorten, shortenTo } from './budget.ts';
+import { counted, countTokens, shareLines, shorten, shortenTo } from './budget.ts';
 
 const EXAMPLES = 3;
 const PATH_EXAMPLES = 12;
@@ -126,12 +126,12 @@ export function describeRouteInFull(
     { title: 'Response shape', lines: shapeLines(samples) },
   ].filter(({ lines }) => lines.length > 0);
   const left = tokens - countTokens(opening.join('\n')) - 50;
-  const shares = share(
-    sections.map(({ lines }) => countTokens(lines.join('\n'), left) + lines.length),
+  const fitting = shareLines(
+    sections.map(({ lines }) => lines),
     left,
   );
   const told = sections.flatMap(({ title, lines }, index) => {
-    const shown = fitLines(lines, shares[index] ?? 0);
+    const shown = fitting[index] ?? [];
     return [
       `${title}:`,
       ...shown,

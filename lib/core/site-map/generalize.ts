@@ -60,10 +60,11 @@ function wordsBelow(paths: readonly Path[], depth: number, ahead: number): Set<s
 }
 
 /** Siblings under which the same words recur. */
-function alike(names: readonly string[], siblings: Siblings, depth: number, ahead: number): string[] {
+function alike(names: readonly string[], siblings: Siblings, depth: number, ahead: number, parent: string): string[] {
   const below = names.map((name) => ({ name, found: [...wordsBelow(siblings.get(name) ?? [], depth, ahead)] }));
   // A plural is more likely a kind of thing than one thing, so it is no evidence.
-  const witnesses = below.filter(({ name }) => !HOLDS_NAMES.test(name));
+  const isKind = (name: string): boolean => parent !== '{name}' && HOLDS_NAMES.test(name);
+  const witnesses = below.filter(({ name }) => !isKind(name));
   const uses = Map.groupBy(
     witnesses.flatMap(({ found }) => found),
     (word) => word,
@@ -72,10 +73,10 @@ function alike(names: readonly string[], siblings: Siblings, depth: number, ahea
     const shared = found.filter((word) => (uses.get(word)?.length ?? 0) >= MIN_ALIKE).length;
     return { name, shared: shared * 2 >= found.length ? shared : 0 };
   });
-  const sure = sharing.filter(({ name, shared }) => shared >= MIN_SHARED_WORDS && !HOLDS_NAMES.test(name));
+  const sure = sharing.filter(({ name, shared }) => shared >= MIN_SHARED_WORDS && !isKind(name));
   if (sure.length < MIN_ALIKE) return [];
   return sharing
-    .filter(({ name, shared }) => shared >= (HOLDS_NAMES.test(name) ? MIN_SHARED_WORDS + 1 : 1))
+    .filter(({ name, shared }) => shared >= (isKind(name) ? MIN_SHARED_WORDS + 1 : 1))
     .map(({ name }) => name);
 }
 
@@ -86,7 +87,7 @@ function namesAmong(siblings: Siblings, depth: number, parent: string): string[]
   const slugs = names.filter((name) => /^[a-z\d%_-]+(?:\.html?)?$|%/.test(name));
   // An API may really have hundreds of methods side by side.
   if (slugs.length >= MIN_ANYWHERE && depth > 0 && !isReserved(parent) && !VERSION.test(parent)) return slugs;
-  const similar = [1, 2].flatMap((ahead) => alike(names, siblings, depth, ahead));
+  const similar = [1, 2].flatMap((ahead) => alike(names, siblings, depth, ahead, parent));
   return similar.length > 0 && parent === '{name}' ? names : similar;
 }
 
