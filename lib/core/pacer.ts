@@ -33,17 +33,20 @@ export class Pacer {
   /** Waits for one of the host's places in flight, and holds it until it is disposed of. */
   async enter(hostname: string, signal: AbortSignal): Promise<Disposable> {
     const host = this.#host(hostname);
-    while (host.inFlight >= this.#rules().inFlightPerHost) {
-      await unlessAborted(new Promise<void>((wake) => host.waiting.add(wake)), signal);
-    }
-    host.inFlight++;
-    return {
-      [Symbol.dispose]: () => {
-        host.inFlight--;
-        for (const wake of host.waiting) wake();
-        host.waiting.clear();
-      },
+    const leave = (): void => {
+      host.inFlight--;
+      this.#admit(host);
     };
+    const admitted = Promise.withResolvers<void>();
+    host.waiting.add(admitted.resolve);
+    this.#admit(host);
+    try {
+      await unlessAborted(admitted.promise, signal);
+    } catch (error) {
+      if (!host.waiting.delete(admitted.resolve)) leave();
+      throw error;
+    }
+    return { [Symbol.dispose]: leave };
   }
 
   /** Waits until a request may leave. Nothing slow may come between this and the sending, or the spacing is lost. */
@@ -68,6 +71,15 @@ export class Pacer {
     if (host.quietUntil <= performance.now()) host.refusals++;
     const own = Math.min(FIRST_BACK_OFF_MS * 2 ** Math.max(host.refusals - 1, 0), LONGEST_OWN_BACK_OFF_MS);
     host.quietUntil = Math.max(host.quietUntil, performance.now() + Math.max(own, retryAfterMs(response)));
+  }
+
+  #admit(host: Host): void {
+    for (const admit of host.waiting) {
+      if (host.inFlight >= this.#rules().inFlightPerHost) return;
+      host.waiting.delete(admit);
+      host.inFlight++;
+      admit();
+    }
   }
 
   async #space(signal: AbortSignal): Promise<void> {

@@ -9,7 +9,7 @@ import type { FilesApi, Transfer } from './files-api.ts';
 import type { Verdict } from './scope/scope.ts';
 import type { Secret } from './secrets/secret.ts';
 import type { TaskInfo, TaskResult } from './task.ts';
-import type { WorkbenchState } from './workbench-api.ts';
+import type { WorkbenchApi, WorkbenchState } from './workbench-api.ts';
 
 /** A view connects to the worker under this name, or under `PANEL_PORT` if it shows approval cards. */
 export const VIEW_PORT = 'view';
@@ -70,7 +70,7 @@ export interface ToolResult {
 }
 
 /** What a view can ask of the worker. A refusal rejects with a message that is written for the tester. */
-export interface WorkerApi extends FilesApi {
+export interface WorkerApi extends FilesApi, WorkbenchApi {
   createEngagement(name: string, authorisation: string): Promise<void>;
   switchEngagement(id: string): Promise<void>;
   deleteEngagement(id: string): Promise<void>;

@@ -13,6 +13,8 @@ export class AuditLog {
   readonly #db: EngagementDb;
   readonly #state: State;
   readonly #open = new Set<number>();
+  /** The entries up to this one were written by earlier workers. */
+  readonly #inherited: number;
   #lastId: number;
   /** The last filter's matches among the entries that can no longer change. */
   #settled = { filter: '', upTo: 0, ids: [] as number[] };
@@ -21,16 +23,11 @@ export class AuditLog {
     this.#db = db;
     this.#state = state;
     this.#lastId = lastId;
+    this.#inherited = lastId;
   }
 
-  /** Closes the entries that the last worker left open. */
   static async open(db: EngagementDb, state: State): Promise<AuditLog> {
-    const log = new AuditLog(db, state, await db.lastAuditId());
-    const leftovers = await db.read.getAll('unfinished');
-    await Promise.allSettled(
-      leftovers.map(async ({ auditId }) => log.#closeLeftover(await db.read.get('audit', auditId))),
-    );
-    return log;
+    return new AuditLog(db, state, await db.lastAuditId());
   }
 
   /** What cannot be logged must not happen, so a failure here denies it. */
@@ -46,7 +43,9 @@ export class AuditLog {
 
   async findCall(callId: string): Promise<AuditEntry | undefined> {
     const call = await this.#db.read.get('calls', callId);
-    return call && this.#db.read.get('audit', call.auditId);
+    const entry = call && (await this.#db.read.get('audit', call.auditId));
+    // A call that was cut off while it asked never ran, so a second delivery asks afresh.
+    return entry?.outcome === 'asking' ? undefined : entry;
   }
 
   async search(filter: AuditFilter, { offset, limit }: Range): Promise<Page<AuditEntry>> {
@@ -58,14 +57,14 @@ export class AuditLog {
       (_, row) => total - offset - row,
     );
     const rows = await Promise.all(places.map((place) => this.#db.read.get('audit', ids?.[place - 1] ?? place)));
-    return { total, rows: rows.filter((row) => row !== undefined) };
+    return { total, rows: rows.filter((row) => row !== undefined).map((row) => this.#asKnown(row)) };
   }
 
   /** Oldest first. */
   async *scan(filter: AuditFilter, after = 0): AsyncGenerator<AuditEntry> {
     for (let first = after + 1; first <= this.#lastId; first += SCAN_ROWS) {
       const entries = await this.#db.read.getAll('audit', keysBetween(first, first + SCAN_ROWS - 1));
-      yield* entries.filter((entry) => matchesAudit(entry, filter));
+      yield* entries.map((entry) => this.#asKnown(entry)).filter((entry) => matchesAudit(entry, filter));
     }
   }
 
@@ -79,24 +78,19 @@ export class AuditLog {
     return ids;
   }
 
-  async #closeLeftover(entry: AuditEntry | undefined): Promise<void> {
-    if (entry?.outcome === 'running') {
-      await this.update(entry, { outcome: 'unknown', result: 'The extension restarted before this finished.' });
-    } else if (entry?.callId) {
-      // It never ran, so its id is forgotten, and a second delivery asks afresh.
-      const result = 'The extension restarted before the tester answered. Nothing ran.';
-      await this.#put({ ...entry, outcome: 'cancelled', result }, [{ store: 'calls', delete: entry.callId }]);
-    }
+  /** An entry that an earlier worker left open will never be completed. */
+  #asKnown(entry: AuditEntry): AuditEntry {
+    if (entry.id > this.#inherited || !isOpen(entry)) return entry;
+    return entry.outcome === 'running'
+      ? { ...entry, outcome: 'unknown', result: 'The extension restarted before this finished.' }
+      : { ...entry, outcome: 'cancelled', result: 'The extension restarted before the tester answered. Nothing ran.' };
   }
 
   async #put(entry: AuditEntry, beside: readonly Write[]): Promise<AuditEntry> {
     const auditId = entry.id;
-    const mark: Write = isOpen(entry)
-      ? { store: 'unfinished', put: { auditId } }
-      : { store: 'unfinished', delete: auditId };
     this.#open.add(auditId);
     try {
-      await this.#db.write([{ store: 'audit', put: entry }, mark, ...beside]);
+      await this.#db.write([{ store: 'audit', put: entry }, ...beside]);
     } catch (cause) {
       this.#open.delete(auditId);
       throw new NotNow(`The audit log cannot be written (${errorMessage(cause)}). The tester must free some storage.`, {

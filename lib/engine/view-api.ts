@@ -9,6 +9,7 @@ import { renderAttachment } from './chat/attachments.ts';
 import { BY_TESTER } from './engagements.ts';
 import type { Engine } from './engine.ts';
 import { createFilesApi } from './files/files-api.ts';
+import { createWorkbenchApi } from './workbench-api.ts';
 import type { Workspace } from './workspace.ts';
 
 /** The session under which the tester's own calls are logged. */
@@ -34,6 +35,7 @@ export function createViewApi(engine: Engine, closed: AbortSignal, onChat: (upda
 
   return {
     ...createFilesApi(engine),
+    ...createWorkbenchApi(engine),
 
     createEngagement: (name, authorisation) => engagements.create(name, authorisation),
     switchEngagement: (id) => engagements.switchTo(id),

@@ -1,5 +1,6 @@
 import { catalog, isToolName, type ToolName } from '../../catalog/index.ts';
 import { parseInput } from '../../catalog/input.ts';
+import type { ToolSpec } from '../../catalog/tool.ts';
 import type { Caller, Permit } from '../../core/approval.ts';
 import type { AuditEntry } from '../../core/audit.ts';
 import { shorten } from '../../core/describe/budget.ts';
@@ -34,6 +35,11 @@ function failure(error: unknown): ToolResult {
   if (error instanceof Cancelled) return { outcome: 'cancelled', text };
   if (error instanceof Expired) return { outcome: 'expired', text };
   return { outcome: error instanceof Denied ? 'denied' : 'failed', text };
+}
+
+function onlyReads(tool: string): boolean {
+  const spec: ToolSpec | undefined = isToolName(tool) ? catalog[tool] : undefined;
+  return spec?.tier === 'allow' && !spec.changes;
 }
 
 function storedResult({ outcome, result = '' }: AuditEntry): ToolResult {
@@ -99,7 +105,9 @@ export class Dispatcher {
     // Tools see only masked traffic. This catches what they learn in other ways, such as by decoding.
     const masked = secrets.lens.text(text);
     // The tool has run, so its result is given even if its end cannot be logged. The entry then reads as unknown.
-    await Promise.all([secrets.save(), log({ outcome, result: masked }).catch(() => {})]);
+    const logged = log({ outcome, result: masked }).catch(() => {});
+    await secrets.save();
+    if (!onlyReads(call.tool)) await logged;
     return { outcome, text: masked };
   }
 

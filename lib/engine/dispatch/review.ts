@@ -3,6 +3,7 @@ import { previewRequest } from '../../core/request/preview.ts';
 import { isRoutineRead } from '../../core/request/routine.ts';
 import type { Plan } from '../../tools/handler.ts';
 import { type Prepared, prepare } from '../egress/prepare.ts';
+import { readAhead } from '../egress/read-ahead.ts';
 import type { Workspace } from '../workspace.ts';
 
 const PREVIEWS = 5;
@@ -23,6 +24,7 @@ export interface Review {
 export async function review(plan: Plan, workspace: Workspace, signal: AbortSignal): Promise<Review> {
   const { summary, requests: requestCount = 0, requestsInAll = requestCount, exchangeIds = [] } = plan;
   const orders = plan.orders?.slice(0, requestCount) ?? [];
+  const read = readAhead(workspace.traffic, exchangeIds);
   const hosts = new Set(plan.hosts);
   const concerns = new Set<string>();
   const shown: Prepared[] = [];
@@ -31,7 +33,7 @@ export async function review(plan: Plan, workspace: Workspace, signal: AbortSign
   for (let start = 0; start < orders.length; start += PREPARED_AT_ONCE) {
     signal.throwIfAborted();
     const batch = orders.slice(start, start + PREPARED_AT_ONCE);
-    for (const result of await Promise.allSettled(batch.map((order) => prepare(order, workspace)))) {
+    for (const result of await Promise.allSettled(batch.map((order) => prepare(order, workspace, read)))) {
       if (result.status === 'rejected') {
         failures.push(result.reason);
         continue;

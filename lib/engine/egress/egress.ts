@@ -1,4 +1,5 @@
 import type { Caller, Permit } from '../../core/approval.ts';
+import type { AuditEntry } from '../../core/audit.ts';
 import { Denied, errorMessage, NotNow } from '../../core/errors.ts';
 import { type Exchange, headerValue, type HttpRequest, type NewExchange } from '../../core/exchange.ts';
 import { maskExchange } from '../../core/masked-exchange.ts';
@@ -8,10 +9,11 @@ import { MAX_REDIRECTS, RedirectChain, redirectTarget } from '../../core/request
 import { asSent } from '../../core/request/as-sent.ts';
 import { sendable } from '../../core/request/sendable.ts';
 import { closedBecause } from '../../core/time-window.ts';
-import { prepareTransmission } from '../../platform/wire/transmit.ts';
+import { prepareTransmission, type Transmission, type Transmitted } from '../../platform/wire/transmit.ts';
 import type { Sent } from '../../tools/handler.ts';
 import type { Workspace } from '../workspace.ts';
 import { prepare, requireScope } from './prepare.ts';
+import type { ReadOriginal } from './read-ahead.ts';
 
 /** One call's right to send. */
 export interface Warrant {
@@ -23,7 +25,10 @@ export interface Warrant {
   /** Aborts only what is still waiting. */
   pause?: AbortSignal;
   onSent?(): void;
+  readOriginal?: ReadOriginal;
 }
+
+type Flight = Transmitted & Pick<NewExchange, 'startedAt' | 'durationMs'>;
 
 /** The single way out to a target: scope, permit, audit, rate, send, record. Every redirect hop passes it afresh. */
 export class Egress {
@@ -36,7 +41,7 @@ export class Egress {
   }
 
   async send(order: Order, followRedirects: boolean, warrant: Warrant): Promise<Sent> {
-    const { request: first, concerns } = await prepare(order, this.#workspace);
+    const { request: first, concerns } = await prepare(order, this.#workspace, warrant.readOriginal);
     const unseen = concerns.find((concern) => !warrant.permit.accepted.includes(concern));
     if (unseen) throw new Denied(`Not sent, because the approval does not cover this: ${unseen}`);
 
@@ -62,73 +67,77 @@ export class Egress {
     }
   }
 
-  async #sendOne(request: HttpRequest, parentId: number | undefined, warrant: Warrant): Promise<Exchange> {
-    const { permit, signal, pause } = warrant;
-    const { host, hostname } = new URL(request.url);
-    this.#checkRules(request.url);
-    if ((permit.onlyHost ?? host) !== host) throw new Denied(`The grant covers only ${permit.onlyHost}.`);
+  async #sendOne(asked: HttpRequest, parentId: number | undefined, warrant: Warrant): Promise<Exchange> {
+    const { audit, history, secrets } = this.#workspace;
+    const { caller, tool, permit } = warrant;
+    this.#checkRules(asked.url);
+    if (permit.onlyHost !== undefined && permit.onlyHost !== new URL(asked.url).host) {
+      throw new Denied(`The grant covers only ${permit.onlyHost}.`);
+    }
     if (permit.requestsLeft <= 0) throw new NotNow('It has sent all the requests that were approved.');
 
-    const waiting = pause ? AbortSignal.any([signal, pause]) : signal;
-    const departure = { left: false };
+    const request = this.#identified(asked);
+    const detail = `${request.method} ${secrets.lens.url(request.url)}`;
+    let entry: AuditEntry | undefined;
+    let flight: Flight;
     permit.requestsLeft--;
     try {
-      using _ = await this.#pacer.enter(hostname, waiting);
-      return await this.#transmit(this.#identified(request), parentId, warrant, async () => {
-        await this.#pacer.turn(hostname, waiting);
-        // The scope or the hours may have changed during the wait.
-        waiting.throwIfAborted();
-        this.#checkRules(request.url);
-        departure.left = true;
-        warrant.onSent?.();
+      using transmission = prepareTransmission(request);
+      entry = await audit.add({
+        kind: 'request',
+        ...caller,
+        tool,
+        detail,
+        approval: permit.approval,
+        outcome: 'running',
       });
-    } finally {
-      if (!departure.left) permit.requestsLeft++;
-    }
-  }
-
-  async #transmit(
-    request: HttpRequest,
-    parentId: number | undefined,
-    { caller, tool, permit, signal }: Warrant,
-    depart: () => Promise<void>,
-  ): Promise<Exchange> {
-    const { audit, history, secrets } = this.#workspace;
-    using transmission = prepareTransmission(request);
-    const detail = `${request.method} ${secrets.lens.url(request.url)}`;
-    const [entry] = await Promise.all([
-      audit.add({ kind: 'request', ...caller, tool, detail, approval: permit.approval, outcome: 'running' }),
-      // Its failure is taken up below, once there is an entry to close.
-      transmission.ready.catch(() => {}),
-    ]);
-    try {
-      await transmission.ready;
-      await depart();
+      flight = await this.#fly(request.url, transmission, warrant);
     } catch (error) {
-      await audit.update(entry, { outcome: 'cancelled', result: `Not sent: ${errorMessage(error)}` });
+      permit.requestsLeft++;
+      if (entry) await audit.update(entry, { outcome: 'cancelled', result: `Not sent: ${errorMessage(error)}` });
       throw error;
     }
 
-    const startedAt = Date.now();
-    const { sentHeaders, response, error } = await transmission.send(signal);
-    if (response) this.#pacer.observe(new URL(request.url).hostname, response);
+    const { sentHeaders, ...rest } = flight;
+    const { startedAt: at, response, error } = rest;
     const exchange: NewExchange = {
       ...asSent(request, sentHeaders, response?.protocol ?? ''),
-      startedAt,
-      durationMs: Date.now() - startedAt,
+      ...rest,
       source: caller.actor === 'tester' ? 'tester' : 'agent',
       resourceType: 'fetch',
-      response,
-      error,
       parentId,
     };
-    const id = await history.add(exchange);
-    const outcome = response ? 'done' : 'failed';
+    const id = await history.add(exchange).catch((cause: unknown) => {
+      throw new Error(`The request was sent, but its record could not be stored: ${errorMessage(cause)}`, { cause });
+    });
+    const end = {
+      at,
+      outcome: response ? 'done' : 'failed',
+      result: error ?? String(response?.status),
+      exchangeId: id,
+    } as const;
     // The request has left, so a failure to log its end must not look like one to send it. It reads as unknown.
-    await audit
-      .update(entry, { at: startedAt, outcome, result: error ?? String(response?.status), exchangeId: id })
-      .catch(() => {});
+    await audit.update(entry, end).catch(() => {});
     return { ...exchange, id };
+  }
+
+  /** Rejects only before the request has left. */
+  async #fly(url: string, transmission: Transmission, warrant: Warrant): Promise<Flight> {
+    const { signal, pause } = warrant;
+    const waiting = pause ? AbortSignal.any([signal, pause]) : signal;
+    const { hostname } = new URL(url);
+    await transmission.ready;
+    using _ = await this.#pacer.enter(hostname, waiting);
+    await this.#pacer.turn(hostname, waiting);
+    // The scope or the hours may have changed during the wait.
+    waiting.throwIfAborted();
+    this.#checkRules(url);
+
+    warrant.onSent?.();
+    const startedAt = Date.now();
+    const transmitted = await transmission.send(signal);
+    if (transmitted.response) this.#pacer.observe(hostname, transmitted.response);
+    return { ...transmitted, startedAt, durationMs: Date.now() - startedAt };
   }
 
   #checkRules(url: string): void {

@@ -7,6 +7,7 @@ import type { Scope } from '../../core/scope/scope.ts';
 import { resolveHandles } from '../../core/secrets/resolve.ts';
 import { USER_AGENT } from '../../platform/wire/transmit.ts';
 import type { Workspace } from '../workspace.ts';
+import type { ReadOriginal } from './read-ahead.ts';
 
 export interface Prepared {
   /** With real credentials. */
@@ -21,9 +22,21 @@ export function requireScope(scope: Scope, url: string): void {
   if (!inScope) throw new Denied(`Out of scope, so nothing was sent. ${reason}`);
 }
 
+async function requireOriginal(id: number, workspace: Workspace, read: ReadOriginal | undefined): Promise<Exchange> {
+  const early = await read?.(id);
+  if (!early) return workspace.requireInScope(id);
+  // Throws if it has been pruned, or has left the scope, since it was read.
+  workspace.summaryInScope(id);
+  return early;
+}
+
 /** Turns an order into the request that would leave. The approval card and egress both get it from here. */
-export async function prepare({ originalId, edits }: Order, workspace: Workspace): Promise<Prepared> {
-  const original = originalId === undefined ? undefined : await workspace.requireInScope(originalId);
+export async function prepare(
+  { originalId, edits }: Order,
+  workspace: Workspace,
+  read?: ReadOriginal,
+): Promise<Prepared> {
+  const original = originalId === undefined ? undefined : await requireOriginal(originalId, workspace, read);
   const { vault, lens } = workspace.secrets;
   const edited = applyEdits(original?.request ?? blankRequest(USER_AGENT), edits, lens);
   // Checked before handles are resolved too, so that no refusal is ever worded from a secret.

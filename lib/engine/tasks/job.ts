@@ -5,7 +5,9 @@ import type { TaskRecord, TaskResult } from '../../core/task.ts';
 import type { Job } from '../../tools/handler.ts';
 import type { StepLog } from './step-log.ts';
 
-const MOST_LANES = 200;
+/** Steps that ended this recently show how many more can be prepared without having to wait long. */
+const RECENT_MS = 150;
+const MOST_STEPS_AT_ONCE = 256;
 
 interface JobOptions {
   record: TaskRecord;
@@ -22,8 +24,12 @@ export function createJob({ record, steps, halted, rules, onProgress }: JobOptio
   let nextIndex = 0;
   // A step that has begun is lost to a restart, so steps begin no faster than egress can send them.
   const pacer = new Pacer(rules);
-  // Twice the places in flight, so that one request's bookkeeping overlaps another's time on the wire.
-  const lanes = Math.min(MOST_LANES, 2 * rules().inFlightPerHost * Math.max(1, record.hosts.length));
+  const recentEnds: number[] = [];
+
+  function stepsAtOnce(): number {
+    while ((recentEnds[0] ?? Infinity) < performance.now() - RECENT_MS) recentEnds.shift();
+    return Math.min(MOST_STEPS_AT_ONCE, rules().inFlightPerHost * Math.max(1, record.hosts.length) + recentEnds.length);
+  }
 
   async function runStep(index: number, step: () => Promise<Outcome>): Promise<Outcome> {
     await steps.begin(index).catch((cause: unknown) => {
@@ -49,20 +55,32 @@ export function createJob({ record, steps, halted, rules, onProgress }: JobOptio
       nextIndex += items.length;
       const results = new Map((await steps.results()).map((result) => [result.index, result]));
       Object.assign(record, { total: Math.max(record.total, nextIndex), done: results.size });
-      const queue = items.entries().filter(([place]) => !results.has(first + place));
+      const running = new Set<Promise<void>>();
       const errors: unknown[] = [];
+      let oneEnded = Promise.withResolvers<void>();
 
-      const lane = async (): Promise<void> => {
-        for (let next = queue.next(); !next.done && errors.length === 0; next = queue.next()) {
-          await pacer.turn(record.id, halted);
-          const [place, item] = next.value;
-          const index = first + place;
-          results.set(index, { index, ...(await runStep(index, () => step(item))) });
-          record.done = results.size;
-          onProgress();
-        }
+      const start = (index: number, item: (typeof items)[number]): void => {
+        const ended = runStep(index, () => step(item))
+          .then((outcome) => {
+            record.done = results.set(index, { index, ...outcome }).size;
+            recentEnds.push(performance.now());
+            onProgress();
+          })
+          .catch((error: unknown) => errors.push(error))
+          .then(() => {
+            running.delete(ended);
+            oneEnded.resolve();
+          });
+        running.add(ended);
       };
-      await Promise.all(Array.from({ length: lanes }, () => lane().catch((error: unknown) => errors.push(error))));
+      for (const [place, item] of items.entries()) {
+        if (results.has(first + place)) continue;
+        while (running.size >= stepsAtOnce()) await (oneEnded = Promise.withResolvers()).promise;
+        await pacer.turn(record.id, halted).catch((error: unknown) => errors.push(error));
+        if (errors.length > 0) break;
+        start(first + place, item);
+      }
+      await Promise.all(running);
       if (errors.length > 0) throw errors[0];
       return items.flatMap((_, place) => results.get(first + place) ?? []);
     },

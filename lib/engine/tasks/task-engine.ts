@@ -6,6 +6,7 @@ import type { Page, Range } from '../../core/worker-api.ts';
 import type { Job, Resumption, Tasks } from '../../tools/handler.ts';
 import type { Application } from '../dispatch/gate.ts';
 import type { Warrant } from '../egress/egress.ts';
+import { readAhead } from '../egress/read-ahead.ts';
 import type { Reporting } from '../problems.ts';
 import type { Workspace } from '../workspace.ts';
 import { createJob } from './job.ts';
@@ -176,7 +177,8 @@ export class TaskEngine {
       record.requestsSent++;
     };
     const caller = { ...record.caller, callId: by.callId };
-    const warrant = { caller, tool: record.tool, permit: record.permit, signal, pause, onSent };
+    const readOriginal = readAhead(this.#workspace.traffic, record.exchangeIds);
+    const warrant = { caller, tool: record.tool, permit: record.permit, signal, pause, onSent, readOriginal };
     const job = createJob({
       record,
       steps,

@@ -97,5 +97,8 @@ export function leaseHeaderRule(headers: readonly Header[]): Pick<Lease, 'marker
 function install(headers: readonly Header[]): Lease {
   const id = ++lastId;
   const marker = `#${crypto.randomUUID()}`;
-  return { id, marker, users: 0, installed: update(headerRule(id, marker, headers)) };
+  const installed = update(headerRule(id, marker, headers));
+  // Its users await it later, when their turn comes.
+  installed.catch(() => {});
+  return { id, marker, users: 0, installed };
 }
