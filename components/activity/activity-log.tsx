@@ -37,7 +37,7 @@ export function ActivityLog(): VNode {
             onInput={(text) => change({ text: text || undefined })}
           />
           <button
-            aria-label="Export JSON Lines"
+            aria-label="Export JSONL"
             title="Export these entries as JSON Lines"
             onClick={() => exportActivity(typed, 'jsonl')}
           >

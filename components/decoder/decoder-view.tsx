@@ -80,7 +80,7 @@ function About({ output }: { output: StepOutput | undefined }): VNode {
     <>
       <span class="grow clip hint">
         {formatSize(output.size)}
-        {output.isHex && ', not text: shown in hex'}
+        {output.isHex && ', shown in hex'}
       </span>
       <IconButton icon={Copy} label="Copy this output" onClick={() => attempt(copyText(output.text), 'Copied.')} />
     </>

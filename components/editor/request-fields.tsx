@@ -24,7 +24,7 @@ interface FieldsProps {
 export function RequestFields({ draft, request, children }: FieldsProps & { children: ComponentChildren }): VNode {
   return (
     <>
-      <div class="request-line row tight">
+      <div class="request-line row tight top">
         <input
           class="mono method"
           aria-label="Method"
@@ -32,13 +32,15 @@ export function RequestFields({ draft, request, children }: FieldsProps & { chil
           value={request.method}
           onInput={({ currentTarget }) => draft.edit({ method: currentTarget.value })}
         />
-        <input
-          class="mono grow"
+        <textarea
+          class="mono url"
           aria-label="URL"
           placeholder="https://…, or paste a curl command"
           spellcheck={false}
           value={request.url}
           onInput={({ currentTarget }) => draft.edit({ url: currentTarget.value })}
+          // It wraps, so that all of a long URL can be read, but it is one line.
+          onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
         />
         {children}
       </div>

@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight, Ellipsis, Send } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { pasteNotes } from '../../lib/client/editor-tabs.ts';
 import { draftFor } from '../../lib/client/editor.ts';
 import { copyItems } from '../../lib/client/exchange-actions.ts';
@@ -26,6 +26,7 @@ export function RequestTab({ id, onRenamed }: { id: number; onRenamed: () => voi
   const { error } = useLoad(() => draft.refresh(), [state.editorRevision, useFocusCount()]);
   const tab = draft.tab.value;
   const [renaming, setRenaming] = useState(false);
+  const sentBefore = useMemo(() => tab?.history.length ?? 0, [tab === undefined]);
   if (tab === undefined) return <ErrorBanner error={error} />;
 
   async function rename(name: string): Promise<void> {
@@ -61,7 +62,7 @@ export function RequestTab({ id, onRenamed }: { id: number; onRenamed: () => voi
           />
         </RequestFields>
       </section>
-      <Sends key={tab.history.length} tab={tab} />
+      <Sends key={tab.history.length} tab={tab} isNew={tab.history.length > sentBefore} />
       {renaming && (
         <Dialog title="Rename this request" onClose={() => setRenaming(false)}>
           <Form label="Rename" onSubmit={(field) => rename(field('name').trim())}>
@@ -98,7 +99,12 @@ function Notes({ tab, draft }: { tab: EditorTab; draft: TabDraft }): VNode {
 }
 
 /** The history of a tab, starting at its newest send. */
-function Sends({ tab: { history, originId } }: { tab: EditorTab }): VNode {
+function Sends({ tab: { history, originId }, isNew }: { tab: EditorTab; isNew: boolean }): VNode {
+  const section = useRef<HTMLElement>(null);
+  useEffect(() => {
+    // Where it is narrow, the answer arrives below the fold.
+    if (isNew) section.current?.scrollIntoView({ block: 'nearest' });
+  }, []);
   const [index, setIndex] = useState(history.length - 1);
   const [itemsFor, dialog] = useExchangeMenu();
   const id = history[index]?.exchangeId;
@@ -118,7 +124,7 @@ function Sends({ tab: { history, originId } }: { tab: EditorTab }): VNode {
     );
   }
   return (
-    <section class="sends column" aria-label="History">
+    <section ref={section} class="sends column" aria-label="History">
       <div class="toolbar">
         <IconButton
           icon={ChevronLeft}

@@ -1,15 +1,15 @@
 import { EllipsisVertical } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { attempt } from '../../lib/client/toast.ts';
-import { showSettings, showWorkbench } from '../../lib/client/windows.ts';
+import { showSettings } from '../../lib/client/windows.ts';
 import { MODES, scopeSummary } from '../../lib/client/words.ts';
 import { state, worker } from '../../lib/client/worker.ts';
 import { mode } from '../../lib/protocol/launch.ts';
-import { MenuButton } from '../common/context-menu.tsx';
+import { MenuButton, type MenuItems } from '../common/context-menu.tsx';
 import { Select } from '../common/controls.tsx';
 import { StopButton } from '../common/stop-button.tsx';
 
-export function PanelHeader({ offersTab }: { offersTab: boolean }): VNode {
+export function PanelHeader({ menu }: { menu: MenuItems }): VNode {
   const { engagement } = state;
   return (
     <div class="panel-header row">
@@ -30,7 +30,7 @@ export function PanelHeader({ offersTab }: { offersTab: boolean }): VNode {
         icon={EllipsisVertical}
         label="Menu"
         items={() => ({
-          ...(offersTab && { 'Open in a full tab': showWorkbench }),
+          ...menu,
           Settings: () => showSettings('engagements'),
         })}
       />

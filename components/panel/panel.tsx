@@ -10,6 +10,7 @@ import { LinkBanner } from '../agent/link-banner.tsx';
 import { ApprovalCardView } from '../approval/approval-card.tsx';
 import { ChatView } from '../chat/chat-view.tsx';
 import { Banner } from '../common/banner.tsx';
+import type { MenuItems } from '../common/context-menu.tsx';
 import { Lazy } from '../common/lazy.tsx';
 import { Notices } from '../common/shell.tsx';
 import { FilesView } from '../files/files-view.tsx';
@@ -23,7 +24,7 @@ import { PanelTabs, tabId } from './panel-tabs.tsx';
 import './panel.css';
 
 /** The whole workbench, as the side panel, a tab of its own or a DevTools panel. */
-export function Panel({ isFullTab = false }: { isFullTab?: boolean }): VNode {
+export function Panel({ menu }: { menu: MenuItems }): VNode {
   const card = useShownCard(state.approvals);
   const [dragging, setDragging] = useState(false);
   const inChat = panelTab.value === 'Chat';
@@ -53,7 +54,7 @@ export function Panel({ isFullTab = false }: { isFullTab?: boolean }): VNode {
     <div class="panel column" onDragOver={onFileDrag} onDrop={onFileDrag}>
       <header class="panel-top">
         <h1 class="unseen-label">Sidescope</h1>
-        <PanelHeader offersTab={!isFullTab} />
+        <PanelHeader menu={menu} />
         <nav class="panel-nav">
           <PanelTabs />
           <RecordingToggle />

@@ -2,12 +2,15 @@ import { render } from 'preact';
 import { followSessions } from '../../lib/client/chat.ts';
 import { panelTab } from '../../lib/client/navigation.ts';
 import { standAsPanelWhileSeen } from '../../lib/client/presence.ts';
+import { showWorkbench } from '../../lib/client/windows.ts';
 import { connectToWorker } from '../../lib/client/worker.ts';
 import { PANEL_PORT, VIEW_PORT } from '../../lib/core/worker-api.ts';
+import type { MenuItems } from '../common/context-menu.tsx';
 import { Shell } from '../common/shell.tsx';
 import { Panel } from './panel.tsx';
 
-export function startPanel(host: 'side panel' | 'tab' | 'devtools'): void {
+export function startPanel(host: 'side panel' | 'tab' | 'devtools', ownItems: MenuItems = {}): void {
+  const menu = host === 'tab' ? ownItems : { ...ownItems, 'Open in a full tab': showWorkbench };
   connectToWorker(host === 'side panel' ? PANEL_PORT : VIEW_PORT);
   followSessions();
   if (host !== 'side panel') {
@@ -16,7 +19,7 @@ export function startPanel(host: 'side panel' | 'tab' | 'devtools'): void {
   }
   render(
     <Shell>
-      <Panel isFullTab={host === 'tab'} />
+      <Panel menu={menu} />
     </Shell>,
     document.body,
   );

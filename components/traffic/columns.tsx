@@ -22,7 +22,7 @@ export const COLUMNS: readonly Column[] = [
   { sort: 'method', title: 'Method', track: '72px', draw: ({ method }) => <span class="mono">{method}</span> },
   { sort: 'host', title: 'Host', track: 'minmax(0, 1.2fr)', from: 620, draw: ({ url }) => splitUrl(url).host },
   { sort: 'path', title: 'Path', track: 'minmax(0, 3fr)', draw: (row) => <Path row={row} /> },
-  { sort: 'status', title: 'Status', track: '68px', draw: ({ status }) => <HttpStatus status={status} /> },
+  { sort: 'status', title: 'Status', track: '72px', draw: ({ status }) => <HttpStatus status={status} /> },
   { sort: 'mediaType', title: 'Type', track: '88px', from: 800, draw: typeOf },
   { sort: 'size', title: 'Size', track: '68px', from: 700, numeric: true, draw: ({ size }) => formatSize(size) },
   {

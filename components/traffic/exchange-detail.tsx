@@ -33,12 +33,12 @@ function Overview({ exchange }: { exchange: Exchange }): VNode {
   ];
   return (
     <div class="overview stack" role="group" aria-label="Overview" tabIndex={0}>
-      <p class="hint">
+      <div class="hint row wrap figures">
         <b>
           <HttpStatus status={response?.status ?? 0} />
-        </b>{' '}
-        · {facts.filter(Boolean).join(' · ')}
-      </p>
+        </b>
+        {facts.map((fact) => fact && <div>{fact}</div>)}
+      </div>
       {parentId !== undefined && (
         <p class="hint">
           Follows <Citation id={parentId} />{' '}

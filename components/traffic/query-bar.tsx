@@ -25,6 +25,7 @@ export function QueryBar({ label, value, fault, onInput }: QueryBarProps): VNode
   const word = help && wordAt(value, help.caret);
   const offered = useCompletions(word);
   const active = help && offered[help.active];
+  const isBeingCompleted = word !== undefined && offered.length > 0 && (fault?.position ?? 0) >= word.start;
   const offer = (): void => setHelp({ caret: input.current?.selectionStart ?? 0, active: -1 });
   const close = (): void => setHelp(undefined);
 
@@ -81,33 +82,33 @@ export function QueryBar({ label, value, fault, onInput }: QueryBarProps): VNode
             else if (/^(?:Arrow(?:Left|Right)|Home|End)$/.test(event.key)) close();
           }}
         />
-        <ul
-          id={id}
-          class="completions"
-          role="listbox"
-          aria-label="Completions"
-          tabIndex={-1}
-          hidden={offered.length === 0}
-        >
-          {offered.map((completion, index) => (
-            <li
-              key={completion.text}
-              id={`${id}-${index}`}
-              ref={completion === active ? (item) => item?.scrollIntoView({ block: 'nearest' }) : undefined}
-              class="row"
-              role="option"
-              aria-selected={completion === active}
-              // The text box keeps the focus.
-              onMouseDown={(event) => event.preventDefault()}
-              onClick={() => accept(completion)}
-            >
-              <span class="mono clip">{completion.text}</span>
-              <span class="hint clip grow">{completion.hint}</span>
-            </li>
-          ))}
-        </ul>
       </div>
-      {fault && offered.length === 0 && <Fault query={value} fault={fault} />}
+      {fault && !isBeingCompleted && <Fault query={value} fault={fault} />}
+      <ul
+        id={id}
+        class="completions"
+        role="listbox"
+        aria-label="Completions"
+        tabIndex={-1}
+        hidden={offered.length === 0}
+      >
+        {offered.map((completion, index) => (
+          <li
+            key={completion.text}
+            id={`${id}-${index}`}
+            ref={completion === active ? (item) => item?.scrollIntoView({ block: 'nearest' }) : undefined}
+            class="row"
+            role="option"
+            aria-selected={completion === active}
+            // The text box keeps the focus.
+            onMouseDown={(event) => event.preventDefault()}
+            onClick={() => accept(completion)}
+          >
+            <span class="mono clip">{completion.text}</span>
+            <span class="hint clip grow">{completion.hint}</span>
+          </li>
+        ))}
+      </ul>
     </div>
   );
 }

@@ -31,6 +31,7 @@ export function TrafficTable({ query, node, empty }: Omit<Listing, 'sort'> & { e
     subject,
     revision: state.trafficRevision,
     rowHeight: stacked ? 42 : 26,
+    headerHeight: stacked ? 0 : 27,
     newestFirst: sort.descending && (sort.column === 'id' || sort.column === 'startedAt'),
   });
   const selection = useMemo(() => new RowSelection(worker, listing), [subject]);
@@ -79,7 +80,8 @@ export function TrafficTable({ query, node, empty }: Omit<Listing, 'sort'> & { e
       <ErrorBanner error={rows.error} />
       {rows.total === 0 && empty}
       <div
-        class={stacked ? 'traffic column' : 'traffic column in-columns'}
+        ref={rows.scroller}
+        class={`virtual-scroller traffic ${stacked ? '' : 'in-columns'}`}
         role="grid"
         hidden={!rows.total}
         aria-label="Exchanges"
@@ -88,6 +90,7 @@ export function TrafficTable({ query, node, empty }: Omit<Listing, 'sort'> & { e
         aria-busy={rows.stale}
         aria-activedescendant={rows.drawn.some(({ row }) => row && row.id === cursor) ? `${id}-${cursor}` : undefined}
         tabIndex={0}
+        onScroll={rows.onScroll}
         onContextMenu={(event) => openMenu(event, cursor)}
         onKeyDown={(event) => {
           const action = event.target instanceof HTMLButtonElement ? undefined : keyAction(event);
@@ -98,35 +101,33 @@ export function TrafficTable({ query, node, empty }: Omit<Listing, 'sort'> & { e
         style={{ '--tracks': columns.map(({ track }) => track).join(' ') }}
       >
         {!stacked && <TableHeader columns={columns} sort={sort} onSort={setSort} />}
-        <div ref={rows.scroller} class="virtual-scroller" role="rowgroup" onScroll={rows.onScroll}>
-          <div class="virtual-rows" style={{ height: rows.height }}>
-            {rows.drawn.map(
-              ({ index, row, style }) =>
-                row && (
-                  <div
-                    key={row.id}
-                    id={`${id}-${row.id}`}
-                    class={row.id === cursor ? 'virtual-row cursor' : 'virtual-row'}
-                    role="row"
-                    aria-rowindex={index + (stacked ? 1 : 2)}
-                    aria-selected={selected.has(row.id)}
-                    style={style}
-                    onClick={(event) => click(event, row.id)}
-                    onContextMenu={(event) => openMenu(event, row.id)}
-                  >
-                    {stacked ? (
-                      <StackedCell row={row} />
-                    ) : (
-                      columns.map(({ title, numeric, draw }) => (
-                        <div key={title} role="gridcell" class={numeric ? 'clip numeric' : 'clip'}>
-                          {draw(row)}
-                        </div>
-                      ))
-                    )}
-                  </div>
-                ),
-            )}
-          </div>
+        <div class="virtual-rows" role="rowgroup" style={{ height: rows.height }}>
+          {rows.drawn.map(
+            ({ index, row, style }) =>
+              row && (
+                <div
+                  key={row.id}
+                  id={`${id}-${row.id}`}
+                  class={row.id === cursor ? 'virtual-row cursor' : 'virtual-row'}
+                  role="row"
+                  aria-rowindex={index + (stacked ? 1 : 2)}
+                  aria-selected={selected.has(row.id)}
+                  style={style}
+                  onClick={(event) => click(event, row.id)}
+                  onContextMenu={(event) => openMenu(event, row.id)}
+                >
+                  {stacked ? (
+                    <StackedCell row={row} />
+                  ) : (
+                    columns.map(({ title, numeric, draw }) => (
+                      <div key={title} role="gridcell" class={numeric ? 'clip numeric' : 'clip'}>
+                        {draw(row)}
+                      </div>
+                    ))
+                  )}
+                </div>
+              ),
+          )}
         </div>
       </div>
       {rows.total !== 0 && rows.error === undefined && (

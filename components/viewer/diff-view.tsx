@@ -42,6 +42,9 @@ export function DiffView({ left, right }: { left: number; right: number }): VNod
         {parts?.map((part) => (
           <Part key={`${part.title} ${whole}`} part={part} whole={whole} />
         ))}
+        {parts && (
+          <p class="hint padded">Headers are compared in name order and lower case, and JSON after indenting.</p>
+        )}
       </div>
     </section>
   );

@@ -1,9 +1,9 @@
 import '../../lib/core/zod-setup.ts';
 import { startPanel } from '../../components/panel/start.tsx';
-import { takeDevtoolsHistory } from '../../lib/client/devtools.ts';
+import { takeDevtoolsHistory, takeDevtoolsHistoryAgain } from '../../lib/client/devtools.ts';
 import { attempt } from '../../lib/client/toast.ts';
 import { followDevtoolsTheme } from '../../lib/platform/devtools.ts';
 
 followDevtoolsTheme();
-startPanel('devtools');
+startPanel('devtools', { 'Take in the Network log': () => attempt(takeDevtoolsHistoryAgain()) });
 attempt(takeDevtoolsHistory());

@@ -1,5 +1,5 @@
 import { bodyText } from '../core/body-text.ts';
-import { type Exchange, mediaType, type Message } from '../core/exchange.ts';
+import { type Exchange, type Header, mediaType, type Message } from '../core/exchange.ts';
 import { formatCount } from './format.ts';
 import { prettyJson } from './pretty-json.ts';
 
@@ -48,12 +48,18 @@ export function prettyForm(text: string): string {
   return Array.from(new URLSearchParams(`&${text}`), ([name, value]) => `${name} = ${value}`).join('\n');
 }
 
-/** What a diff compares. Bodies whose text does not hold every byte are told apart by their hashes. */
+/**
+ * What a diff compares. The browser decides the order and case of header names, so those are set aside. Bodies whose
+ * text does not hold every byte are told apart by their hashes.
+ */
 export async function comparableText(shown: ShownMessage | undefined): Promise<string> {
   if (shown === undefined) return '(no response)';
   const { bytes, incomplete } = shown.message.body;
   const text = bodyText(shown.message);
-  const parts = [shown.head];
+  const headers = shown.message.headers
+    .map(([name, value]): Header => [name.toLowerCase(), value])
+    .toSorted(([a], [b]) => a.localeCompare(b));
+  const parts = [withHead(shown.head.split('\n', 1).join(), { ...shown.message, headers }).head];
   if (text) parts.push(prettyJson(text) ?? text);
   if (text === undefined || text.includes('\uFFFD')) {
     const hash = new Uint8Array(await crypto.subtle.digest('SHA-256', bytes)).toHex();

@@ -1,7 +1,8 @@
 import type { SiteNode, WorkbenchApi } from '../core/workbench-api.ts';
 
 export const LEVEL_ROWS = 200;
-export const ROOT = '';
+const ROOT = '';
+const OPEN_ORIGINS = 3;
 
 /** How many children are shown under each key. 0 for a node that the tester closed. */
 export type Unfolded = ReadonlyMap<string, number>;
@@ -12,7 +13,7 @@ export type TreeLine = { key: string; parent: string; depth: number } & (
   | { node?: undefined; more: number }
 );
 
-/** The lines of the tree as it is unfolded. An only child starts open, so that a deep prefix costs no clicks. */
+/** The lines of the tree as it is unfolded. A few origins, and any only child, start open. */
 export async function treeLines(
   level: WorkbenchApi['siteMapLevel'],
   query: string,
@@ -24,7 +25,8 @@ export async function treeLines(
   const { total, rows } = await level(parent === ROOT ? undefined : parent, query, { offset: 0, limit });
   const branches = await Promise.all(
     rows.map(async (node): Promise<TreeLine[]> => {
-      const open = node.kind !== 'route' && (unfolded.get(node.key) ?? Number(total === 1)) > 0;
+      const open =
+        node.kind !== 'route' && (unfolded.get(node.key) ?? Number(total <= (depth === 0 ? OPEN_ORIGINS : 1))) > 0;
       const below = open ? await treeLines(level, query, unfolded, node.key, depth + 1) : [];
       return [{ key: node.key, parent, depth, node, open }, ...below];
     }),

@@ -12,6 +12,8 @@ export interface RowSource<Row> {
   /** When it changes, the rows are read again in place. */
   revision?: unknown;
   rowHeight: number;
+  /** Of a header that sticks to the top of the element that scrolls. */
+  headerHeight?: number;
   /** New rows arrive at the top. The list follows them only while it is already there. */
   newestFirst?: boolean;
 }
@@ -35,9 +37,9 @@ export interface VirtualRows<Row> {
 
 /** Loads and places only the rows near the viewport. */
 export function useVirtualRows<Row>(source: RowSource<Row>): VirtualRows<Row> {
-  const { load, subject, revision, rowHeight, newestFirst = false } = source;
+  const { load, subject, revision, rowHeight, headerHeight = 0, newestFirst = false } = source;
   const scroller = useRef<HTMLDivElement>(null);
-  const viewport = useSize(scroller).height;
+  const viewport = Math.max(0, useSize(scroller).height - headerHeight);
   const [scrollTop, setScrollTop] = useState(0);
   const [total, setTotal] = useState(0);
   const { height, scale, first, end, range } = rowWindow(total, rowHeight, scrollTop, viewport);

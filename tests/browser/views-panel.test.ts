@@ -2,6 +2,7 @@ import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { startModel } from '../support/model.ts';
 import { launch } from '../support/sidescope.ts';
 import { startTarget } from '../support/target.ts';
+import { expectAccessible, transfer } from './views-support.ts';
 
 let target, outside, model, app, panel, composer;
 
@@ -88,6 +89,7 @@ test('a card names hidden characters, and a double click answers only one card',
   expect(await panel.evaluate(() => document.activeElement.textContent)).toBe('Reject');
   await card.getByText('and body').click();
   await card.getByText('U+202E').waitFor();
+  await expectAccessible(panel);
   await card.getByText('and body').click();
 
   const approve = card.getByRole('button', { name: 'Approve once' });
@@ -108,14 +110,15 @@ test('traffic opens from the keyboard, and a right-click attaches a row', async 
   await search.fill('(path:/api');
   await panel.getByRole('alert').waitFor();
   await search.fill('path:/api/orders/1');
-  const list = panel.getByRole('listbox', { name: 'Exchanges' });
-  await expect.poll(() => list.getByRole('option').count()).toBe(1);
+  const list = panel.getByRole('grid', { name: 'Exchanges' });
+  await expect.poll(() => list.getByRole('row').count()).toBe(1);
+  await expectAccessible(panel);
   await list.press('j');
   await list.press('Enter');
   await panel.getByRole('region', { name: 'Response' }).getByText('"id": 1').waitFor();
   await panel.keyboard.press('Escape');
 
-  await list.getByRole('option').click({ button: 'right' });
+  await list.getByRole('row').click({ button: 'right' });
   await panel.getByRole('menuitem', { name: 'Send to Sidescope' }).click();
   await panel.getByRole('list', { name: 'Attachments' }).getByText('#1 GET /api/orders/1').click();
   expect(await panel.getByRole('dialog').locator('pre').textContent()).toContain('{"id":1}');
@@ -137,4 +140,76 @@ test('a draft and its session outlive the worker and the panel', async () => {
   await expect
     .poll(() => panel.getByRole('article').allTextContents())
     .toEqual(['First thought', 'Noted.', 'Second thought', 'Noted.']);
+});
+
+test('files are attached by paste and by drop', async () => {
+  await transfer(composer, 'paste', 'pasted words', 'pasted.txt');
+  await transfer(composer, 'drop', 'dropped words', 'dropped.txt');
+  await panel.getByRole('list', { name: 'Attachments' }).getByText('dropped.txt').waitFor();
+  await submit('Read these');
+  await expect.poll(() => model.requests.at(-1)).toMatch(/pasted words.*dropped words/);
+});
+
+test('a session from another browser is claimed', async () => {
+  const ask = (method, path, body) =>
+    fetch(`${app.serverUrl}/api/v1/sessions${path}`, {
+      method,
+      headers: { Authorization: `Bearer ${app.token}`, 'Content-Type': 'application/json' },
+      body: JSON.stringify(body),
+    });
+  const { id } = await (await ask('POST', '', {})).json();
+  await ask('PATCH', `/${id}`, { title: 'From the laptop' });
+  await panel.getByRole('button', { name: 'Sessions:' }).click();
+  await panel.getByText('From other browsers').click();
+  await panel.getByRole('button', { name: 'Claim' }).click();
+  await panel.getByRole('button', { name: 'Sessions: From the laptop' }).waitFor();
+  await submit('Carry on');
+  await panel.getByText('Noted.').waitFor();
+  expect(await (await ask('GET', `/${id}`)).text()).toContain('Carry on');
+});
+
+test('a grant can be revoked, Always allow sets Act, and Stop ends a waiting card', async () => {
+  const send = (path) => app.call('send_request', { method: 'GET', url: `${target.origin}${path}` });
+  const card = panel.getByRole('alertdialog');
+  async function approve(path, name) {
+    const sent = send(path);
+    await card.getByText('Approve more than once').click();
+    await card.getByRole('button', { name }).click();
+    await sent;
+  }
+  await approve('/granted', 'Allow for session');
+  await send('/granted');
+  const settings = await app.openView('options');
+  await settings.getByRole('link', { name: 'Tools' }).click();
+  await settings.getByRole('button', { name: 'Revoke' }).click();
+  await settings.getByText('Session grants').waitFor({ state: 'detached' });
+
+  await approve('/always', 'Always allow');
+  await send('/always');
+  await settings
+    .getByRole('group', { name: 'Send request' })
+    .getByRole('button', { name: 'Act', pressed: true })
+    .waitFor();
+  await settings.close();
+
+  const stopped = app.call('replay_request', { id: 1, url: '/stopped' });
+  await card.waitFor();
+  await panel.getByRole('button', { name: 'Stop' }).click();
+  await card.waitFor({ state: 'detached' });
+  expect(JSON.stringify(await stopped)).toMatch(/stop/i);
+  expect(['/granted', '/always', '/stopped'].map((path) => received(path).length)).toEqual([2, 2, 0]);
+});
+
+test('the views that do not fit, and the full tab, are in menus', async () => {
+  await panel.getByRole('button', { name: 'More views' }).click();
+  await panel.getByRole('menuitem', { name: 'Tasks' }).click();
+  await expectAccessible(panel);
+  await panel.getByRole('tab', { name: 'Tasks' }).press('ArrowRight');
+  await panel.getByRole('listbox', { name: 'Entries' }).waitFor();
+  await expectAccessible(panel);
+  await panel.getByRole('button', { name: 'Menu' }).click();
+  await panel.getByRole('menuitem', { name: 'Open in a full tab' }).click();
+  await expect
+    .poll(() => app.context.pages().map((page) => page.url()))
+    .toContainEqual(expect.stringContaining('/workbench.html'));
 });

@@ -1,8 +1,8 @@
-import { text as readText } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { runServe, scratchFolder } from '../support/command.ts';
 import { launch } from '../support/sidescope.ts';
 import { startTarget } from '../support/target.ts';
+import { chooseFile, downloadedBy, expectAccessible } from './views-support.ts';
 
 const COOKIE = 'Zk4pQ8vTn2Lx7RwB9sYd';
 let target, cdn, app, settings;
@@ -25,12 +25,10 @@ const button = (name, page = settings) => page.getByRole('button', { name, exact
 async function open(section) {
   await settings.bringToFront();
   await settings.getByRole('link', { name: section, exact: true }).click();
+  await expectAccessible(settings);
 }
 
-async function download(name) {
-  const [file] = await Promise.all([settings.waitForEvent('download'), button(name).click()]);
-  return readText(await file.createReadStream());
-}
+const download = (name) => downloadedBy(button(name));
 
 test('the popup adds a site, records it, lists other hosts and names the deciding rule', async () => {
   const popup = await app.openView('popup');
@@ -56,6 +54,12 @@ test('the popup adds a site, records it, lists other hosts and names the decidin
 
   await popup.getByRole('switch', { name: 'Recording' }).click();
   await popup.getByText('recording is off').waitFor();
+  await expectAccessible(popup);
+
+  await button('Open the panel', popup).click();
+  await expect
+    .poll(() => app.context.pages().map((open) => open.url()))
+    .toContainEqual(expect.stringContaining('/sidepanel.html'));
 });
 
 test('an import cannot drop an exclusion unnoticed, and the scope exports', async () => {
@@ -70,6 +74,16 @@ test('an import cannot drop an exclusion unnoticed, and the scope exports', asyn
   await button('Add 2 rules').click();
   await expect.poll(() => toolText('get_scope')).toContain('pay.example.test');
   expect(await download('As a list')).toMatch(/\*\.example\.test[^]*Out of scope:[^]*pay\.example\.test/);
+
+  const burp = await download('As Burp JSON');
+  await button('Remove pay.example.test').click();
+  await chooseFile(button('Choose a file'), 'burp.json', burp);
+  await settings.getByRole('form', { name: 'Import preview' }).getByRole('button', { name: /^Add/ }).click();
+  await expect.poll(() => toolText('check_scope', { url: 'https://pay.example.test/' })).toContain('"out');
+
+  await settings.getByLabel('Rule', { exact: true }).fill('bücher.example');
+  await button('Include').click();
+  await settings.getByText('bücher.example (xn--bcher-kva.example)').waitFor();
 });
 
 test('rules of engagement and tool settings take effect, and are in the activity log', async () => {
@@ -79,6 +93,7 @@ test('rules of engagement and tool settings take effect, and are in the activity
   await settings.getByText('Saved.').waitFor();
 
   await open('Tools');
+  await settings.getByText('Ask and Act apply in Manual mode only').waitFor();
   await settings.getByRole('group', { name: 'All of Requests' }).getByRole('button', { name: 'Act' }).click();
   await settings
     .getByRole('group', { name: 'Send request' })
@@ -97,19 +112,29 @@ test('rules of engagement and tool settings take effect, and are in the activity
   await settings.getByLabel('Kind').selectOption('Requests sent');
   const rows = settings.getByRole('listbox').getByRole('option');
   await expect.poll(() => rows.allTextContents()).toEqual([expect.stringMatching(/\/unasked.*\d\d:\d\d:\d\d GMT/)]);
-  expect(JSON.parse(await download('Export JSON Lines')).detail).toContain('/unasked');
+  expect(JSON.parse(await download('Export JSONL')).detail).toContain('/unasked');
+  expect(await download('Export CSV')).toMatch(/^.*detail.*\r?\n.*\/unasked/i);
   await rows.click();
   await settings.getByRole('button', { name: 'Open exchange' }).click();
   await settings.getByRole('region', { name: 'Request' }).getByText('casey').waitFor();
 });
 
-test('a secret stays hidden until it is revealed', async () => {
+test('a secret stays hidden until it is revealed, and one can be added and unmasked', async () => {
   await open('Secrets');
   const row = settings.getByRole('listitem').filter({ hasText: 'cookie sid' });
   await row.getByText(/^\{\{secret:\d+\}\}$/).waitFor();
   expect(await settings.content()).not.toContain(COOKIE);
   await button('Reveal the value', row).click();
   await row.getByText(COOKIE).waitFor();
+
+  const seen = () => toolText('search_traffic', { query: 'path:/unasked' });
+  await settings.getByLabel('A value that Sidescope has not recognised').fill('unasked');
+  await button('Mask this value').click();
+  await expect.poll(seen).not.toContain('/unasked');
+  await button('Unmask').first().click();
+  await button('Unmask it').click();
+  await settings.getByText('Not masked').waitFor();
+  expect(await seen()).toContain('/unasked');
 });
 
 test('a new engagement starts empty, and deleting it warns of the server’s copy', async () => {
