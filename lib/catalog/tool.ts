@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Tier } from '../core/policy.ts';
 
-export type Bucket = 'instant' | 'inline' | 'windowed' | 'background';
+type Bucket = 'instant' | 'inline' | 'windowed' | 'background';
 
 /** What a handler may touch. It receives these and nothing else. */
 export type Need =

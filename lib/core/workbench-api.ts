@@ -103,7 +103,7 @@ export interface TabRequest {
 }
 
 /** One press of Send. A request that left has an exchange, even if it then failed; one that did not has a refusal. */
-export type TabSend = { at: number } & ({ exchangeId: number } | { refusal: string });
+type TabSend = { at: number } & ({ exchangeId: number } | { refusal: string });
 
 export interface TabSummary {
   id: number;

@@ -48,7 +48,11 @@ function describePool({ label, issued, distinct, statistics }: TokenPool): strin
 
 export const analyzeTokens: Handler<'analyze_tokens'> = async ({ name, query = '' }, { tokens }) => {
   const quoted = JSON.stringify(name);
-  const mentions = parseQuery(`res.header:${quoted} OR res.body:${quoted}`);
+  const spellings = { 'res.header': [`${name}=`, `${name}:`], 'res.body': [`"${name}"`, `'${name}'`, `name=${name}`] };
+  const terms = Object.entries(spellings).flatMap(([field, texts]) =>
+    texts.map((text) => `${field}:${JSON.stringify(text)}`),
+  );
+  const mentions = parseQuery(terms.join(' OR '));
   const { pools, read, matches } = await tokens.survey(name, { kind: 'and', parts: [parseQuery(query), mentions] });
   const shown = fitLines(pools.map(describePool), 1500);
   return [

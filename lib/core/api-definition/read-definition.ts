@@ -1,4 +1,5 @@
 import { CORE_SCHEMA, load, mergeTag, YAMLException } from 'js-yaml';
+import { unfenced } from '../editor/unfenced.ts';
 import { Effort } from '../select/effort.ts';
 import { isRecord, parseJson } from '../select/json.ts';
 import type { Endpoint } from '../site-map/route.ts';
@@ -38,7 +39,7 @@ function parseYaml(text: string): unknown {
 function read(text: string): Reading {
   const effort = new Effort(MAX_STEPS, 'This definition repeats its parts too often to be read. Import it in parts.');
   const json = parseJson(text);
-  const isBroken = text.trimStart().startsWith('{') && /"(?:item|__schema)"/.test(text);
+  const isBroken = /"(?:item|__schema)" ?:/.test(text);
   if (json === undefined && !OPENAPI_KEY.test(text) && !isBroken) {
     if (ROOT_TYPE.test(text)) return readSchemaLanguage(text);
     throw new Error(NOT_A_DEFINITION);
@@ -55,7 +56,7 @@ function read(text: string): Reading {
 /** Fetches nothing. It keeps names and types, and none of the examples, variables or credentials. */
 export function readDefinition(text: string, from: Origin = {}): Definition {
   if (text.length > MAX_CHARACTERS) throw new Error('An API definition can have at most 20 MiB. Import it in parts.');
-  const reading = read(text.replace(/^\uFEFF/, ''));
+  const reading = read(unfenced(text).replace(/^\uFEFF/, ''));
   const { format, operations, notes } = reading;
   if (operations.length > MAX_OPERATIONS)
     throw new Error(`It has more than ${MAX_OPERATIONS} operations. Import it in parts.`);

@@ -7,6 +7,7 @@ import { blankedKinds, isVolatile, steady } from './volatile.ts';
 
 const MAX_DEPTH = 64;
 const MAX_KEPT = 5000;
+const MAX_CHARACTERS = 4 * 1024 * 1024;
 
 /** A side is `undefined` where it lacks the thing. */
 export interface Difference {
@@ -98,6 +99,8 @@ export class Comparison {
       return this.add(`${part} body`, a, b);
     }
     if (left === right) return;
+    if (Math.max(left.length, right.length) > MAX_CHARACTERS)
+      return this.add(`${part} body (over 4 MiB, so only where it first differs)`, left, right);
     const [a, b] = [parseExactJson(left), parseExactJson(right)];
     if (a !== undefined && b !== undefined) return this.json(`${part} $`, a, b);
     if (![before, after].every(({ mediaType }) => mediaType.endsWith('urlencoded')))

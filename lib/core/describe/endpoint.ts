@@ -68,7 +68,9 @@ function parameterLines(seen: readonly Field[], declared: readonly Parameter[], 
     const most = key.startsWith('path ') ? PATH_EXAMPLES : EXAMPLES;
     const examples = values.slice(0, most).map((value) => shorten(value, 50).replace(/\s+/g, ' ') || '""');
     const { type = '', required = false } = stated.get(key) ?? {};
-    const traits = [mask(type), required && 'required', values.length === 0 && 'never seen'].filter(Boolean).join(', ');
+    const traits = [mask(type), required && 'required', values.length === 0 && seen.length > 0 && 'not in the samples']
+      .filter(Boolean)
+      .join(', ');
     const shown = examples.length > 0 ? ` e.g. ${examples.join(', ')}${values.length > most ? ', …' : ''}` : '';
     return `${shorten(key, 100)}${traits && ` (${traits})`}${shown}`;
   });

@@ -2,7 +2,7 @@ import type { ExchangeSummary, Header } from '../exchange.ts';
 import type { MaskedExchange, MaskedMessage } from '../masked-exchange.ts';
 import { countTokens, fit, fitLines, share, shorten, shortenTo } from './budget.ts';
 
-export type BodyPart = 'request' | 'response';
+type BodyPart = 'request' | 'response';
 
 /** One stretch of a description, which can be told in more or fewer tokens. */
 interface Part {

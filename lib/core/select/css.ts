@@ -6,22 +6,27 @@ import { errorMessage } from '../errors.ts';
 import { Effort } from './effort.ts';
 import type { Selection } from './json-path.ts';
 
-const MAX_CHARACTERS = 8 * 1024 * 1024;
+const MAX_CHARACTERS = 4 * 1024 * 1024;
+const MAX_ELEMENTS = 200_000;
 /** The parser's work for each tag grows with the depth. Browsers stop nesting here too. */
 const MAX_DEPTH = 512;
 const MAX_STEPS = 5_000_000;
 const TOO_MUCH = 'That selector takes too much work on this body. Make it simpler, or use match.';
 
 class BoundedHandler extends DomHandler {
+  #elements = 0;
+
   override onopentag(name: string, attributes: Record<string, string>): void {
     if (this.tagStack.length > MAX_DEPTH)
       throw new Error(`The markup nests more than ${MAX_DEPTH} deep. Use match instead.`);
+    if (++this.#elements > MAX_ELEMENTS)
+      throw new Error(`The markup has more than ${MAX_ELEMENTS} elements. Use match instead.`);
     super.onopentag(name, attributes);
   }
 }
 
 function parseMarkup(text: string, xmlMode: boolean): Document {
-  if (text.length > MAX_CHARACTERS) throw new Error('A selector takes at most 8 MiB of markup. Use match instead.');
+  if (text.length > MAX_CHARACTERS) throw new Error('A selector takes at most 4 MiB of markup. Use match instead.');
   const handler = new BoundedHandler(undefined, { withStartIndices: true, withEndIndices: true, xmlMode });
   new Parser(handler, { xmlMode }).end(text);
   return handler.root;

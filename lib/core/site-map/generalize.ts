@@ -17,6 +17,7 @@ const AREAS = words(
 );
 const HOLDS_NAMES =
   /^(?:(?!(?:settings|options|preferences|tools|actions|services|methods|utils)$)[a-z-]{2,}[^su]s|wiki|blog|tag|category|product|article|post|profile|u|p)$/;
+const FORMAT = /\.(?:html?|json|xml|rss|atom)$/;
 const VERSION = /^v?\d[\w.]{0,8}$/i;
 const ASSET = /\.(?:png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|otf|eot|mp[34]|webm|css|m?js|map)$/i;
 
@@ -70,11 +71,11 @@ function alike(names: readonly string[], siblings: Siblings, depth: number, ahea
     (word) => word,
   );
   const sharing = below.map(({ name, found }) => {
-    const shared = found.filter((word) => (uses.get(word)?.length ?? 0) >= MIN_ALIKE).length;
-    return { name, shared: shared * 2 >= found.length ? shared : 0 };
+    const shared = found.filter((word) => (uses.get(word)?.length ?? 0) > 1).length;
+    return { name, shared: shared * 2 >= found.length || parent === '{name}' ? shared : 0 };
   });
   const sure = sharing.filter(({ name, shared }) => shared >= MIN_SHARED_WORDS && !isKind(name));
-  if (sure.length < MIN_ALIKE) return [];
+  if (sure.length < (parent === '{name}' ? 2 : MIN_ALIKE)) return [];
   return sharing
     .filter(({ name, shared }) => shared >= (isKind(name) ? MIN_SHARED_WORDS + 1 : 1))
     .map(({ name }) => name);
@@ -82,8 +83,10 @@ function alike(names: readonly string[], siblings: Siblings, depth: number, ahea
 
 function namesAmong(siblings: Siblings, depth: number, parent: string): string[] {
   const names = [...siblings.keys()].filter((segment) => couldBeName(segment) && !isAsset(segment));
-  if (names.length < MIN_ALIKE) return [];
-  if (HOLDS_NAMES.test(parent) && names.length >= MIN_IN_COLLECTION) return names;
+  if (names.length < 2) return [];
+  // A plural may itself be a name, as in /ann/notes. What it holds then is sections, many of them plurals too.
+  const areSections = names.filter((name) => /^[a-z]+s$/.test(name)).length * 4 >= names.length;
+  if (HOLDS_NAMES.test(parent) && names.length >= MIN_IN_COLLECTION && !areSections) return names;
   const slugs = names.filter((name) => /^[a-z\d%_-]+(?:\.html?)?$|%/.test(name));
   // An API may really have hundreds of methods side by side.
   if (slugs.length >= MIN_ANYWHERE && depth > 0 && !isReserved(parent) && !VERSION.test(parent)) return slugs;
@@ -92,7 +95,9 @@ function namesAmong(siblings: Siblings, depth: number, parent: string): string[]
 }
 
 function placeholders(siblings: Siblings, depth: number, parent: string): Map<string, string> {
-  const renamed = new Map(namesAmong(siblings, depth, parent).map((name) => [name, '{name}']));
+  const renamed = new Map(
+    namesAmong(siblings, depth, parent).map((name) => [name, `{name}${FORMAT.exec(name)?.[0] ?? ''}`]),
+  );
   for (const [extension, files] of Map.groupBy(siblings.keys(), (segment) => ASSET.exec(segment)?.[0])) {
     if (extension !== undefined && files.length >= MIN_ASSETS)
       for (const file of files) renamed.set(file, `{file}${extension}`);

@@ -3,7 +3,7 @@ import { generalize } from './generalize.ts';
 import { declaredForms } from './operation.ts';
 import { type Endpoint, keyOf, pathOf, type Place } from './route.ts';
 
-export interface Slot extends Place {
+interface Slot extends Place {
   declared: readonly Endpoint[];
 }
 

@@ -12,7 +12,7 @@ function parse(text, currentUrl?) {
 }
 
 describe('curl', () => {
-  test.each(['\n', '\r\n'])('for cmd, with %j between lines', (lineBreak) => {
+  test.each(['\n', '\r\n', '\r'])('for cmd, with %j between lines', (lineBreak) => {
     expect(parse(`curl ^"${URL}?a=1^&b=2^" ^${lineBreak}  -H ^"accept: */*^"`)).toEqual({
       method: 'GET',
       url: `${URL}?a=1&b=2`,
@@ -75,6 +75,7 @@ describe('curl', () => {
       `curl ${URL} -d "$(id)" | sh`,
       { body: '$(id)', notes: [expect.stringContaining('kept as'), expect.stringContaining('left out')] },
     ],
+    [`\`\`\`sh\ncurl ${URL}\n\`\`\`\n`, { url: URL, notes: [] }],
   ])('%j', (text, expected) => expect(parse(text)).toMatchObject(expected));
 
   test.each([
@@ -155,7 +156,7 @@ test('any paste gives a request or a plain error', async () => {
     }
   };
   await fc.assert(
-    fc.property(pasted, ([start, rest]) => void expect([Uint8Array, Error]).toContain(outcome(start + rest.join('')))),
+    fc.property(pasted, ([start, rest]) => [Uint8Array, Error].includes(outcome(start + rest.join('')))),
     { seed: 1, numRuns: 3000 },
   );
 });

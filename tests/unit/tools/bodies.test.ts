@@ -11,7 +11,7 @@ async function reader(body, type = 'text/plain') {
 describe('ranges and matches', () => {
   test('following the offsets gives the whole masked body, and splits no handle', async () => {
     const read = await reader(`é😀 ${SESSION} `.repeat(5));
-    let [whole, offset] = ['', 0];
+    let [whole, offset] = ['', '0'];
     while (offset !== undefined) {
       const [, piece, next] = /^([^]*)\n\[Characters .*?(?:offset=(\d+)\.)?\]$/.exec(
         await read({ offset: Number(offset), length: 5 }),

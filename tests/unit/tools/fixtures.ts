@@ -46,11 +46,8 @@ export async function openShop(rules = ['shop.test']) {
     addAll: (sketches) =>
       Promise.all(sketches.map((sketch) => add(typeof sketch === 'string' ? { url: sketch } : sketch))),
     call: async (tool, args = {}) =>
-      runHandler(
-        tool,
-        parseInput(catalog[tool], args),
-        { engagements, desk: { workspace } },
-        { signal: new AbortController().signal },
-      ),
+      runHandler(tool, parseInput(catalog[tool], args), { engagements, desk: { workspace } } as never, {
+        signal: new AbortController().signal,
+      }),
   };
 }

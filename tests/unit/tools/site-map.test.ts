@@ -54,6 +54,10 @@ describe('templates', () => {
   });
 
   test.each([
+    [
+      'sections of a thing with a plural name',
+      cross('ann', 'notes', 'issues pulls wiki tags stars forks activity labels find compare'),
+    ],
     ['kinds of resource', cross('api', 'order invoice product', '7', 'comments tags history')],
     [
       'resources with the same actions',
@@ -68,6 +72,13 @@ describe('templates', () => {
       cross('settings', 'profile keys email security billing theme hooks apps privacy language blocked'),
     ],
   ])('%s are not merged', async (_, paths) => expect(await routesOf(paths)).toHaveLength(paths.length));
+
+  test('repositories that were explored to different depths still merge', async () => {
+    const deep = cross('ann bob', 'ledger', 'issues stars forks pulls wiki tags labels activity');
+    const routes = await routesOf([...deep, ...cross('cyd', 'tool', 'issues stars forks'), '/ann/ledger.rss']);
+    expect(routes).toHaveLength(9);
+    expect(routes).toContain('/{name}/{name}.rss');
+  });
 
   test('many members of a collection are one route', async () => {
     const paths = cross('products', 'hat cap mug pen bag map box cup fan key search');
