@@ -45,10 +45,9 @@ export const sessionDetail = sessionInfo.extend({
   sequence: z.number(),
   events: z.array(z.looseObject({ type: z.string() })),
 });
-export type SessionDetail = z.infer<typeof sessionDetail>;
 
 /** `text` is exactly what the model is given. */
-export const attachment = z.object({
+const attachment = z.object({
   label: z.string().max(500),
   text: z.string().max(MAX_MESSAGE_CHARS),
   exchangeId: z.number().int().optional(),

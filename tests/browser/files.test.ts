@@ -23,6 +23,12 @@ const DAY = har(
   at('/live', { response: { status: 101 }, _webSocketMessages: [{ type: 'send', time: 1, opcode: 1, data: 'ping' }] }),
   at('/junk/2'),
 );
+const DEFINITION = JSON.stringify({
+  openapi: '3.0.0',
+  info: { title: 'Shop', version: '1' },
+  servers: [{ url: 'https://shop.example.test' }],
+  paths: { '/orders': { get: { responses: {} } } },
+});
 
 describe('in the worker', () => {
   let model, app, view;
@@ -50,7 +56,9 @@ describe('in the worker', () => {
   const everything = async () => Promise.all((await rows()).map(({ id }) => view.ask('getExchange', id)));
   const include = (text) => view.ask('addRules', [{ effect: 'include', text }]);
   const databases = () =>
-    view.page.evaluate(async () => (await indexedDB.databases()).map(({ name }) => name).toSorted());
+    view.page.evaluate(async () =>
+      (await indexedDB.databases()).map(({ name }) => name).toSorted((a, b) => a.localeCompare(b)),
+    );
 
   async function converse(id, text) {
     await view.ask('watchSession', id);
@@ -111,14 +119,7 @@ describe('in the worker', () => {
   });
 
   test('an API definition goes to the site map', async () => {
-    const paths = { '/orders': { get: { responses: {} } } };
-    const definition = {
-      openapi: '3.0.0',
-      info: { title: 'Shop', version: '1' },
-      servers: [{ url: 'https://shop.example.test' }],
-      paths,
-    };
-    expect((await upload(JSON.stringify(definition))).summary).toBe('1 endpoint added to the site map');
+    expect((await upload(DEFINITION)).summary).toBe('1 endpoint added to the site map');
   });
 
   test('cancelling, or leaving the engagement, keeps what was stored and says how much', async () => {
@@ -159,6 +160,8 @@ describe('in the worker', () => {
       exchanges: await everything(),
       har: (await download('exportHar', '', false)).toString(),
       secrets: await view.ask('listSecrets', '', ALL),
+      tabs: await Promise.all((await view.ask('listTabs')).map(({ id }) => view.ask('getTab', id))),
+      sites: await view.ask('siteMapLevel', undefined, '', ALL),
     });
     const edited = (change) => gzipSync(change(gunzipSync(file).toString()));
 
@@ -173,6 +176,8 @@ describe('in the worker', () => {
       await include('shop.example.test');
       await view.ask('updateEngagement', { mode: 'autonomous', tools: { replay_request: { approval: 'act' } } });
       await upload(DAY);
+      await upload(DEFINITION);
+      await view.ask('openTab', { exchangeId: 4 });
       await converse(crypto.randomUUID(), 'Remember the ledger');
     });
 
@@ -203,7 +208,7 @@ describe('in the worker', () => {
       expect(engagement).toEqual({ ...original.engagement, ...changed });
       expect(engagements).toHaveLength(original.engagements.length + 1);
       expect(await snapshot()).toEqual(original.content);
-      const withoutSession = ({ sessionId: _, ...rest }) => rest;
+      const withoutSession = (logged) => ({ ...logged, sessionId: undefined });
       expect((await view.audit()).slice(2).map(withoutSession)).toEqual(original.audit.map(withoutSession));
 
       await upload(har(at('/next')));
@@ -237,7 +242,7 @@ describe('in the worker', () => {
       await startLong(
         `new File([${JSON.stringify(`${head}\n`)}, ...Array(999).fill(new Blob([${JSON.stringify(row)}.repeat(1000)]))], 'long')`,
       );
-      expect(await databases()).not.toEqual(before);
+      await expect.poll(databases).not.toEqual(before);
       await app.killWorker();
       await expect.poll(databases).toEqual(before);
     });
@@ -286,9 +291,13 @@ describe('start --import', () => {
   });
 
   test.each([
-    [{ 'gone.har': undefined }, /gone.har does not exist/],
-    [{ 'scope.txt': '*.example.test\nbut not pay.example.test please\n' }, /scope.txt: No rule was added/],
-  ])('fails on %j', async (files, reason) => {
+    ['a missing file', { 'gone.har': undefined }, /gone.har does not exist/],
+    [
+      'a scope with an unclear exclusion',
+      { 'scope.txt': '*.example.test\nbut not pay.example.test please\n' },
+      /scope.txt: No rule was added/,
+    ],
+  ])('fails on %s', async (_, files, reason) => {
     expect(await given(files).fail()).toMatchObject({ status: 1, stdout: '', stderr: expect.stringMatching(reason) });
   });
 });

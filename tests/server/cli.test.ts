@@ -94,7 +94,10 @@ describe('call', () => {
     await expect.poll(() => peer.cancellations(), { timeout: 5000 }).toHaveLength(1);
   });
 
-  test.each(['SIGKILL', 'SIGTERM'] as const)('does not wait for a server that got %s', async (signal) => {
+  test.each([
+    ['SIGKILL', /may have run/],
+    ['SIGTERM', /server shut down.*may or may not have run/],
+  ] as const)('does not wait for a server that got %s', async (signal, told) => {
     const dataDir = tempDir();
     const server = await served({ dataDir });
     const peer = await connectPeer(clientOf(server), { wait: never });
@@ -103,7 +106,7 @@ describe('call', () => {
     await server.kill(signal);
     const { status, stdout, stderr } = await command.ended;
     expect(status).toBe(1);
-    expect(stdout + stderr).toMatch(/may have run/);
+    expect(stdout + stderr).toMatch(told);
   });
 });
 

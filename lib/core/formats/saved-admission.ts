@@ -4,7 +4,9 @@ import type { AuditEntry } from '../audit.ts';
 import { DEFAULT_RULES, type Engagement } from '../engagement.ts';
 import { parseRule } from '../scope/rule.ts';
 import type { Secret } from '../secrets/secret.ts';
+import type { Endpoint } from '../site-map/route.ts';
 import type { TaskRecord, TaskStep } from '../task.ts';
+import type { EditorTab } from '../workbench-api.ts';
 import { DamagedFile, LATEST_TIME } from './reading.ts';
 import { counted } from './tally.ts';
 
@@ -67,9 +69,36 @@ const step = z.looseObject({
   result: z.looseObject({ text, group: text, exchangeId: count.optional() }).optional(),
 }) satisfies z.ZodType<TaskStep>;
 
+const endpoint = z.looseObject({
+  method: text,
+  origin: text,
+  segments: z.array(text),
+  operation: text,
+  summary: text,
+  parameters: z.array(z.looseObject({ place: text, name: text, type: text, required: z.boolean().optional() })),
+}) satisfies z.ZodType<Endpoint>;
+
+const tab = z.looseObject({
+  id: z.int32().min(1),
+  name: text,
+  author: z.enum(['tester', 'agent']),
+  request: z.looseObject({
+    method: text,
+    url: text,
+    headers: text,
+    body: z.instanceof(Uint8Array),
+    notation: z.enum(['text', 'crlf', 'escaped']),
+  }),
+  originId: count.optional(),
+  notes: z.array(text),
+  history: z.array(z.looseObject({ at: time, exchangeId: count })),
+}) satisfies z.ZodType<EditorTab>;
+
 const PLAIN_ROWS = new Map<string, z.ZodType>([
   ['secrets', secret],
   ['steps', step],
+  ['tabs', tab],
+  ['endpoints', z.looseObject({ key: text, endpoint })],
   ['calls', z.looseObject({ callId: text, auditId: count })],
   ['unfinished', z.looseObject({ auditId: count })],
   ['seenHosts', z.looseObject({ rule: text, count })],

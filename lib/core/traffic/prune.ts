@@ -1,6 +1,7 @@
+import { Churn } from './churn.ts';
 import type { Change } from './disk.ts';
 import type { History } from './history.ts';
-import { buildPack, type Pack, partIds, partSize } from './pack.ts';
+import { buildPack, type Pack, packSize, partIds, partSize } from './pack.ts';
 import { readParts } from './read.ts';
 import { buildSegment, rowsOf, type Segment } from './segment.ts';
 
@@ -57,8 +58,11 @@ export async function sweep(history: History): Promise<void> {
   // Whole packs go first, which on a full disk makes room for rewriting the others.
   const unused = history.packs.filter((pack) => !partIds(pack).some((id) => used[id]));
   await history.commit({ removedPacks: unused.map(({ key }) => key) });
+  const churn = new Churn();
   for (const pack of history.packs) {
-    if (partIds(pack).some((id) => !used[id] && partSize(pack, id) > 0)) await rewrite(history, pack, used);
+    if (!partIds(pack).some((id) => !used[id] && partSize(pack, id) > 0)) continue;
+    await rewrite(history, pack, used);
+    churn.count(packSize(pack));
   }
   await history.commit({ counters: { ...history.counters, sweepDue: false } });
 }

@@ -1,3 +1,5 @@
+import { Churn } from '../../core/traffic/churn.ts';
+
 const BATCH_BYTES = 4 * 1024 * 1024;
 /** Roughly what an item's objects take beyond its bytes. */
 const ITEM_BYTES = 1024;
@@ -7,6 +9,7 @@ export class BatchWriter<Item> {
   /** How many items are committed. */
   written = 0;
   readonly #write: (items: Item[]) => Promise<void>;
+  readonly #churn = new Churn();
   #items: Item[] = [];
   #bytes = 0;
   #writing = Promise.resolve();
@@ -34,6 +37,7 @@ export class BatchWriter<Item> {
   async #start(): Promise<void> {
     await this.#writing;
     const items = this.#items;
+    this.#churn.count(this.#bytes);
     [this.#items, this.#bytes] = [[], 0];
     if (items.length === 0) return;
     this.#writing = this.#write(items).then(() => void (this.written += items.length));

@@ -1,4 +1,6 @@
 import type { Exchange, StreamMessage } from '../../core/exchange.ts';
+import { Churn } from '../../core/traffic/churn.ts';
+import { weigh } from '../../core/traffic/history.ts';
 import type { TrafficStore } from '../../core/traffic/store.ts';
 import type { Control } from './transfers.ts';
 
@@ -10,10 +12,12 @@ export async function* exchangesOf(
   ids: Uint32Array,
   control: Control,
 ): AsyncGenerator<Exchange> {
+  const churn = new Churn();
   let done = 0;
   for await (const exchange of traffic.read(ids.toReversed())) {
     control.signal.throwIfAborted();
     control.onProgress(++done / ids.length);
+    churn.count(weigh(exchange));
     yield exchange;
   }
 }

@@ -26,13 +26,7 @@ export function entry({ request = {}, response = {}, ...rest } = {}) {
 
 export const har = (...entries) => JSON.stringify({ log: { version: '1.2', entries } });
 
-export function burpItem({
-  request,
-  response = '',
-  base64 = true,
-  time = 'Wed Jan 18 09:26:21 EET 2017',
-  comment = '',
-}) {
+function burpItem({ request, response = '', base64 = true, time = 'Wed Jan 18 09:26:21 EET 2017', comment = '' }) {
   const message = (name, content) =>
     `<${name} base64="${base64}"><![CDATA[${base64 ? Buffer.from(content).toString('base64') : content}]]></${name}>`;
   return `<item>
