@@ -4,6 +4,8 @@ import type { ToolGroup } from './tool.ts';
 
 const followRedirects = z.boolean().optional();
 
+const binaryBody = z.base64().optional().describe('For a binary body');
+
 const requestEdits = {
   method: z.string().optional(),
   set_headers: headerLines.optional(),
@@ -42,6 +44,7 @@ export const requestTools = {
       url: z.string(),
       headers: headerLines.optional(),
       body: z.string().optional(),
+      body_base64: binaryBody,
       follow_redirects: followRedirects,
     }),
   },
@@ -55,6 +58,7 @@ export const requestTools = {
       id: exchangeId,
       url: z.string().optional().describe('New URL or path'),
       ...requestEdits,
+      body_base64: binaryBody,
       follow_redirects: followRedirects,
     }),
   },

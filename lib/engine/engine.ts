@@ -113,6 +113,12 @@ export class Engine {
     await desk.workspace.audit.add({ kind: 'setting', ...BY_TESTER, detail: 'Stop', outcome: 'done' });
   }
 
+  /** A call by a button or a slash command. */
+  runByHand(tool: string, args: Record<string, unknown>): Promise<ToolResult> {
+    const caller = { actor: 'tester', sessionId: 'by-hand', callId: crypto.randomUUID() } as const;
+    return this.dispatcher.call({ caller, tool, args });
+  }
+
   async pairWithCode(typedUrl: string, code: string): Promise<void> {
     const serverUrl = parseServerUrl(typedUrl);
     const { token } = pairReply.parse(await new ServerClient(serverUrl).request('POST', '/pair', { body: { code } }));

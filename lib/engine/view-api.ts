@@ -1,7 +1,6 @@
 import { exportAudit } from '../core/audit-export.ts';
 import type { ChatUpdate } from '../core/chat.ts';
 import { parseOrExplain } from '../core/errors.ts';
-import { parseQuery } from '../core/query/parse.ts';
 import { handleFor } from '../core/secrets/handle.ts';
 import type { Page, Range, WorkerApi } from '../core/worker-api.ts';
 import { modelSetup } from '../protocol/model.ts';
@@ -12,22 +11,17 @@ import { createFilesApi } from './files/files-api.ts';
 import { createWorkbenchApi } from './workbench-api.ts';
 import type { Workspace } from './workspace.ts';
 
-/** The session under which the tester's own calls are logged. */
-const BY_HAND = 'by-hand';
-
 function page<Row>(all: readonly Row[], { offset, limit }: Range): Page<Row> {
   return { total: all.length, rows: all.slice(offset, offset + limit) };
 }
 
 /** One view's requests. `closed` aborts when the view goes away. */
 export function createViewApi(engine: Engine, closed: AbortSignal, onChat: (update: ChatUpdate) => void): WorkerApi {
-  const { engagements, chat, tray, problems, state } = engine;
+  const { engagements, chat, tray, problems } = engine;
   const workspace = (): Workspace => engagements.workspace;
+  const workbench = createWorkbenchApi(engine);
   let watching = new AbortController();
-  /** Scrolling asks for page after page of one search. */
-  let lastSearch: { key: string; ids: Promise<Uint32Array> } | undefined;
 
-  const summarize: WorkerApi['summarize'] = async (ids) => ids.flatMap((id) => workspace().traffic.summary(id) ?? []);
   const changeSecrets = async (detail: string): Promise<void> => {
     await workspace().secrets.save();
     await workspace().audit.add({ kind: 'setting', ...BY_TESTER, detail, outcome: 'done' });
@@ -35,7 +29,7 @@ export function createViewApi(engine: Engine, closed: AbortSignal, onChat: (upda
 
   return {
     ...createFilesApi(engine),
-    ...createWorkbenchApi(engine),
+    ...workbench,
 
     createEngagement: (name, authorisation) => engagements.create(name, authorisation),
     switchEngagement: (id) => engagements.switchTo(id),
@@ -49,14 +43,8 @@ export function createViewApi(engine: Engine, closed: AbortSignal, onChat: (upda
     removeRule: (rule) => engagements.removeRule(rule, BY_TESTER),
     checkUrl: async (url) => workspace().scope.check(url),
 
-    searchTraffic: async (query, { offset, limit }) => {
-      const key = JSON.stringify([query, state.current.trafficRevision]);
-      if (lastSearch?.key !== key)
-        lastSearch = { key, ids: workspace().traffic.search(parseQuery(query), { signal: closed }) };
-      const ids = await lastSearch.ids;
-      return { total: ids.length, rows: await summarize([...ids.subarray(offset, offset + limit)]) };
-    },
-    summarize,
+    searchTraffic: (query, range) => workbench.listTraffic({ query }, range),
+    summarize: async (ids) => ids.flatMap((id) => workspace().traffic.summary(id) ?? []),
     getExchange: async (id) => {
       const exchange = await workspace().traffic.get(id);
       if (!exchange) throw new Error(`There is no exchange #${id} in this engagement.`);
@@ -68,12 +56,7 @@ export function createViewApi(engine: Engine, closed: AbortSignal, onChat: (upda
       return text;
     },
 
-    runTool: (tool, args) =>
-      engine.dispatcher.call({
-        caller: { actor: 'tester', sessionId: BY_HAND, callId: crypto.randomUUID() },
-        tool,
-        args,
-      }),
+    runTool: (tool, args) => engine.runByHand(tool, args),
     answerApproval: async (cardId, answer) => engine.approvals.answer(cardId, answer),
     revokeGrant: async (grant) => engine.grants.set({ ...grant, remaining: 0 }),
     stop: () => engine.stop(),

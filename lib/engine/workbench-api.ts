@@ -11,8 +11,6 @@ import type { ToolResult } from '../core/worker-api.ts';
 import type { Engine } from './engine.ts';
 import type { Workspace } from './workspace.ts';
 
-/** The session under which the tester's own calls are logged. */
-const BY_HAND = 'by-hand';
 const LONGEST_WAIT_SECONDS = 600;
 
 /** Scrolling asks for page after page of one result, and a tree for level after level. A failure is not kept. */
@@ -45,14 +43,11 @@ function describeNode({ leaf, ...node }: Branch, { traffic }: Workspace): SiteNo
 async function sendByHand(engine: Engine, workspace: Workspace, { request, originId }: EditorTab): Promise<number> {
   const run = (call: { tool: string; args: Record<string, unknown> }): Promise<ToolResult> => {
     if (engine.engagements.workspace !== workspace) throw new Error('The engagement was switched meanwhile.');
-    return engine.dispatcher.call({
-      ...call,
-      caller: { actor: 'tester', sessionId: BY_HAND, callId: crypto.randomUUID() },
-    });
+    return engine.runByHand(call.tool, call.args);
   };
   const recorded = originId === undefined ? undefined : await workspace.traffic.get(originId);
   const origin = recorded && workspace.scope.includes(recorded.request.url) ? recorded : undefined;
-  let { text } = await run(callFor(fromTabRequest(request), origin, workspace.secrets.lens));
+  let { text } = await run(callFor(fromTabRequest(request), origin));
 
   // A slow answer has become a task, whose result follows one line of state.
   const taskId = /^task_id: (\w+)/.exec(text)?.[1];

@@ -7,14 +7,15 @@ import { MAX_REDIRECTS } from '../core/request/redirects.ts';
 import type { Egress, Handler, Plan, Planner } from './handler.ts';
 
 function editsOf(args: Omit<Args<'replay_request'>, 'id'>): RequestEdits {
-  const { method, url, set_headers, remove_headers, body, find, replace } = args;
+  const { method, url, set_headers, remove_headers, body, body_base64, find, replace } = args;
+  if (body !== undefined && body_base64 !== undefined) throw new Error('Give body or body_base64, not both.');
   if ((find === undefined) !== (replace === undefined)) throw new Error('Give both find and replace, or neither.');
   return {
     method,
     url,
     setHeaders: set_headers?.map(parseHeaderLine),
     removeHeaders: remove_headers,
-    body,
+    body: body_base64 === undefined ? body : Uint8Array.fromBase64(body_base64),
     swap: find === undefined || replace === undefined ? undefined : { find, replace },
   };
 }

@@ -63,7 +63,12 @@ function workingArguments(tool) {
   const { properties, required = [] } = inputSchema(tool);
   const plain = ({ type, items, enum: choices }) =>
     choices?.[0] ?? { string: 'x', integer: 1, number: 1, boolean: true, array: items && [plain(items)] }[type];
-  const special = {};
+  const special = {
+    annotate_exchange: { comment: 'Seen' },
+    describe_endpoint: { id: ids.echo },
+    import_api_definition: { id: ids['openapi.json'] },
+    draft_request: { id: ids.echo },
+  };
   return {
     ...Object.fromEntries(required.map((name) => [name, byName[name] ?? plain(properties[name])])),
     ...special[tool.name],
@@ -201,7 +206,9 @@ test.each(freeTextArguments)(
           ...workingArguments(tool),
           [argument]: form.replace('GUESS', guess),
         });
-        return text.replaceAll(new RegExp(guess, 'gi'), 'GUESS');
+        // A guess that looks like a credential gets a new handle of its own when it is quoted back.
+        const own = (handle) => (known.handles.includes(handle) ? handle : 'GUESS');
+        return text.replaceAll(new RegExp(guess, 'gi'), 'GUESS').replaceAll(/\{\{secret:\d+\}\}/g, own);
       };
       expect(await ask(right), form).toBe(await ask(wrong));
     }

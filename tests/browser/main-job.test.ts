@@ -82,7 +82,7 @@ test('browse, ask, approve a replay, and find it all again after a restart from 
     {
       ...original,
       url: '/api/orders/1002',
-      headers: { ...original.headers, pragma: 'no-cache', 'cache-control': 'no-cache' },
+      headers: { ...original.headers, connection: 'close', pragma: 'no-cache', 'cache-control': 'no-cache' },
     },
   ]);
   await answer.getByRole('button', { name: /^#\d+ GET \/api\/orders\/1002$/ }).click();

@@ -26,6 +26,7 @@ beforeAll(async () => {
       response.writeHead(200, { 'cache-control': 'max-age=600' }).end(`for ${String(headers['x-user'])}`);
     else if (pathname === '/basic')
       response.writeHead(401, { 'www-authenticate': 'Basic realm="shop"' }).end('who are you');
+    else if (pathname === '/drop') response.destroy();
     else response.end('ok');
   });
   const scopes = [target.origin, sibling.origin, `127.0.0.1:${deadPort}`].flatMap((rule) => ['--scope', rule]);
@@ -70,7 +71,7 @@ test('a replay has the headers of the original, and its record has those that th
   });
   const original = last().headers;
   const { text } = await replay(id);
-  expect(last().headers).toEqual({ ...original, pragma: 'no-cache', 'cache-control': 'no-cache' });
+  expect(last().headers).toEqual({ ...original, connection: 'close', pragma: 'no-cache', 'cache-control': 'no-cache' });
 
   const { request, remarks, source, parentId } = await view.ask('getExchange', citedId(text));
   expect(Object.fromEntries(request.headers.map(([name, value]) => [name.toLowerCase(), value]))).toEqual(
@@ -194,6 +195,17 @@ test('keeps a bounded part of an endless response, and says so', async () => {
   expect((await send({ url: `${target.origin}/forever` })).text).toMatch(
     /tick[^]*Body incomplete: cut after \d+ bytes: the response was still streaming/,
   );
+});
+
+test('a request that makes the server drop the connection is not sent a second time', async () => {
+  await Promise.all([send({}), send({}), send({})]);
+  expect((await send({ method: 'POST', url: `${target.origin}/drop` })).text).toContain('ERR_EMPTY_RESPONSE');
+  expect(target.requests.filter(({ url }) => url === '/drop')).toHaveLength(1);
+});
+
+test('sends a binary body', async () => {
+  await send({ method: 'POST', body_base64: 'AP+ACg==' });
+  expect([...last().body]).toEqual([0x00, 0xff, 0x80, 0x0a]);
 });
 
 test('names the cause of a transport failure, and records it', async () => {

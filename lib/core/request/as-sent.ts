@@ -14,9 +14,11 @@ export function asSent(
   const framing: Header[] = [['Host', new URL(request.url).host]];
   if (length > 0 || request.method === 'POST' || request.method === 'PUT')
     framing.push(['Content-Length', String(length)]);
-  if (request.url.startsWith('http:') || protocol.startsWith('http/1')) framing.push(['Connection', 'keep-alive']);
+  const isHttp1 = request.url.startsWith('http:') || protocol.startsWith('http/1');
+  if (isHttp1) framing.push(['Connection', 'keep-alive']);
   framing.push(['Pragma', 'no-cache'], ['Cache-Control', 'no-cache']);
-  const headers = [...framing.filter(([name]) => headerValue(reported, name) === undefined), ...reported];
+  const kept = reported.filter(([name]) => isHttp1 || name.toLowerCase() !== 'connection');
+  const headers = [...framing.filter(([name]) => headerValue(kept, name) === undefined), ...kept];
 
   const changes = headerChanges(request.headers, headers).filter(
     ({ part }) => !/^(?:host|content-length)$/i.test(part),

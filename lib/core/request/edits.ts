@@ -1,5 +1,5 @@
-import { textBody } from '../body-text.ts';
-import { EMPTY_BODY, type Header, type HttpRequest } from '../exchange.ts';
+import { boundedBody, textBody } from '../body-text.ts';
+import { type Body, EMPTY_BODY, type Header, type HttpRequest } from '../exchange.ts';
 import type { Lens } from '../lens.ts';
 import type { RequestEdits } from './order.ts';
 import { swapInBody, swapVisible } from './swap.ts';
@@ -50,12 +50,17 @@ function editUrl(original: string, url: string | undefined): string {
   return url.startsWith('/') && original !== '' ? new URL(original).origin + url : url;
 }
 
+function editBody(original: Body, body: RequestEdits['body']): Body {
+  if (body === undefined) return original;
+  return typeof body === 'string' ? textBody(body) : boundedBody(body);
+}
+
 export function applyEdits(original: HttpRequest, edits: RequestEdits, lens: Lens): HttpRequest {
   const request: HttpRequest = {
     method: edits.method ?? original.method,
     url: editUrl(original.url, edits.url),
     headers: editHeaders(withoutFraming(original).headers, edits),
-    body: edits.body === undefined ? original.body : textBody(edits.body),
+    body: editBody(original.body, edits.body),
   };
   if (!edits.swap) return request;
 

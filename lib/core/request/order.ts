@@ -1,4 +1,4 @@
-import type { Header } from '../exchange.ts';
+import type { Bytes, Header } from '../exchange.ts';
 
 export interface RequestEdits {
   method?: string;
@@ -6,7 +6,7 @@ export interface RequestEdits {
   url?: string;
   setHeaders?: readonly Header[];
   removeHeaders?: readonly string[];
-  body?: string;
+  body?: string | Bytes;
   /** Swaps text in the URL and the body, leaving every other byte alone. */
   swap?: { find: string; replace: string };
 }

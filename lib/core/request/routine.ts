@@ -2,7 +2,7 @@ import type { Exchange, HttpRequest } from '../exchange.ts';
 import { withoutFraming } from './edits.ts';
 import { headerChanges } from './preview.ts';
 
-const READ_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
+export const READ_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
 const IDENTITY_HEADER = /^(?:cookie|authorization)$/i;
 
 /** Stems that are telling wherever they stand, then verbs that only count as a word of their own. */

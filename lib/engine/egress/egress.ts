@@ -7,6 +7,7 @@ import { Pacer } from '../../core/pacer.ts';
 import { type Order, parseHeaderLine } from '../../core/request/order.ts';
 import { MAX_REDIRECTS, RedirectChain, redirectTarget } from '../../core/request/redirects.ts';
 import { asSent } from '../../core/request/as-sent.ts';
+import { READ_METHODS } from '../../core/request/routine.ts';
 import { sendable } from '../../core/request/sendable.ts';
 import { closedBecause } from '../../core/time-window.ts';
 import { prepareTransmission, type Transmission, type Transmitted } from '../../platform/wire/transmit.ts';
@@ -24,6 +25,8 @@ export interface Warrant {
   signal: AbortSignal;
   /** Aborts only what is still waiting. */
   pause?: AbortSignal;
+  /** A job's reads share connections. */
+  inBulk?: boolean;
   onSent?(): void;
   readOriginal?: ReadOriginal;
 }
@@ -82,7 +85,7 @@ export class Egress {
     let flight: Flight;
     permit.requestsLeft--;
     try {
-      using transmission = prepareTransmission(request);
+      using transmission = prepareTransmission(request, warrant.inBulk === true && READ_METHODS.has(request.method));
       entry = await audit.add({
         kind: 'request',
         ...caller,

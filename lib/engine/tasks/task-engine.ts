@@ -178,7 +178,16 @@ export class TaskEngine {
     };
     const caller = { ...record.caller, callId: by.callId };
     const readOriginal = readAhead(this.#workspace.traffic, record.exchangeIds);
-    const warrant = { caller, tool: record.tool, permit: record.permit, signal, pause, onSent, readOriginal };
+    const warrant = {
+      caller,
+      tool: record.tool,
+      permit: record.permit,
+      signal,
+      pause,
+      onSent,
+      readOriginal,
+      inBulk: true,
+    };
     const job = createJob({
       record,
       steps,

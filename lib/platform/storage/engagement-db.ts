@@ -12,8 +12,6 @@ interface Schema extends DBSchema {
   audit: { key: number; value: AuditEntry };
   /** For each call's id, its entry in the audit log. */
   calls: { key: string; value: { callId: string; auditId: number } };
-  /** The audit entries that have no outcome yet. */
-  unfinished: { key: number; value: { auditId: number } };
   tasks: { key: string; value: TaskRecord };
   steps: { key: [string, number]; value: TaskStep };
   seenHosts: { key: string; value: { rule: string; count: number } };
@@ -59,7 +57,6 @@ export async function openEngagementDb(engagementId: string): Promise<Engagement
       fresh.createObjectStore('secrets', { keyPath: 'id' });
       fresh.createObjectStore('audit', { keyPath: 'id' });
       fresh.createObjectStore('calls', { keyPath: 'callId' });
-      fresh.createObjectStore('unfinished', { keyPath: 'auditId' });
       fresh.createObjectStore('tasks', { keyPath: 'id' });
       fresh.createObjectStore('steps', { keyPath: ['taskId', 'index'] });
       fresh.createObjectStore('seenHosts', { keyPath: 'rule' });

@@ -2,7 +2,7 @@ import type { Header } from '../../core/exchange.ts';
 import { type ResponseHead, toHeaders, toResponseHead } from './web-request.ts';
 
 /** What `fetch` hides: the headers that really left, `Set-Cookie`, `Location`, and the cause of a failure. */
-export interface Observation extends Disposable {
+interface Observation extends Disposable {
   sentHeaders?: Header[];
   head: PromiseWithResolvers<ResponseHead>;
   failure: PromiseWithResolvers<string>;
@@ -16,6 +16,7 @@ const OWN_FETCHES: chrome.webRequest.RequestFilter = {
 const KEEP_IDLE_MS = 5000;
 
 const observations = new Map<string, Observation>();
+let users = 0;
 let idle: ReturnType<typeof setTimeout> | undefined;
 
 const find = (url: string): Observation | undefined => observations.get(url.slice(url.indexOf('#')));
@@ -40,8 +41,9 @@ function stopListening(): void {
 }
 
 /** Listeners slow the whole browser, so they are there only while requests are being sent. */
-export function observe(fragment: string): Observation {
+export function keepListening(): Disposable {
   clearTimeout(idle);
+  users++;
   if (!chrome.webRequest.onSendHeaders.hasListener(onSendHeaders)) {
     chrome.webRequest.onSendHeaders.addListener(onSendHeaders, OWN_FETCHES, ['requestHeaders', 'extraHeaders']);
     chrome.webRequest.onHeadersReceived.addListener(onHeadersReceived, OWN_FETCHES, [
@@ -50,13 +52,18 @@ export function observe(fragment: string): Observation {
     ]);
     chrome.webRequest.onErrorOccurred.addListener(onErrorOccurred, OWN_FETCHES);
   }
+  return {
+    [Symbol.dispose]: () => {
+      if (--users === 0) idle = setTimeout(stopListening, KEEP_IDLE_MS);
+    },
+  };
+}
+
+export function observe(fragment: string): Observation {
   const observation: Observation = {
     head: Promise.withResolvers(),
     failure: Promise.withResolvers(),
-    [Symbol.dispose]: () => {
-      observations.delete(fragment);
-      if (observations.size === 0) idle = setTimeout(stopListening, KEEP_IDLE_MS);
-    },
+    [Symbol.dispose]: () => void observations.delete(fragment),
   };
   observations.set(fragment, observation);
   return observation;

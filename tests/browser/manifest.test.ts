@@ -1,0 +1,18 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { EXTENSION_KEY } from '../../lib/protocol/extension.ts';
+import { findExtension } from '../../server/launch/extension.ts';
+
+const manifest = JSON.parse(readFileSync(join((await findExtension()).folder, 'manifest.json'), 'utf8'));
+
+test('the built manifest keeps stored data, and gives web pages no way in', () => {
+  expect(manifest).toMatchObject({ key: EXTENSION_KEY, permissions: expect.arrayContaining(['unlimitedStorage']) });
+  for (const way of ['content_scripts', 'externally_connectable', 'web_accessible_resources'])
+    expect(manifest).not.toHaveProperty(way);
+});
+
+test('the security page gives a reason for each permission', () => {
+  const page = readFileSync(join(import.meta.dirname, '../../docs/security.md'), 'utf8');
+  expect(manifest.permissions.filter((permission) => !page.includes(`\`${permission}\``))).toEqual([]);
+});
