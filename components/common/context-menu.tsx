@@ -28,7 +28,10 @@ export function ContextMenu({ x, y, items, onClose }: ContextMenuProps): VNode {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === 'Escape') return close();
+    if (event.key === 'Escape') {
+      event.preventDefault();
+      return close();
+    }
     const all = buttons();
     const next = moveSelection(
       event.key,

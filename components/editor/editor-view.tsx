@@ -33,7 +33,9 @@ export function EditorView(): VNode {
     [state.editorRevision, wantedId, useFocusCount(), renames],
   );
   const tabs = listed?.tabs;
-  const active = tabs?.find(({ id }) => id === wantedId) ?? tabs?.at(-1);
+  // A tab that has just been opened is missing from the last list, which does not mean that it is gone.
+  const isCurrent = listed?.wantedId === wantedId;
+  const active = tabs?.find(({ id }) => id === wantedId) ?? (isCurrent ? tabs?.at(-1) : undefined);
   const [pasting, setPasting] = useState(false);
   const closed = closedTab.value;
   useEffect(() => {
@@ -54,9 +56,9 @@ export function EditorView(): VNode {
   return (
     <div class="column" onPaste={onPaste}>
       <ErrorBanner error={error} />
-      {tabs && active && (
+      {tabs && tabs.length > 0 && (
         <div class="toolbar tab-bar">
-          <TabStrip tabs={tabs} activeId={active.id} />
+          <TabStrip tabs={tabs} activeId={active?.id} />
           <IconButton icon={Plus} label="New request" onClick={() => attempt(openBlankTab())} />
           <IconButton icon={ClipboardPaste} label="Paste curl or raw HTTP" onClick={() => setPasting(true)} />
         </div>

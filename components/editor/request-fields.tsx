@@ -7,7 +7,7 @@ import { notationFor, showBody, typedBody } from '../../lib/core/editor/body-not
 import type { BodyNotation, TabRequest } from '../../lib/core/workbench-api.ts';
 import { Banner } from '../common/banner.tsx';
 import { Select } from '../common/controls.tsx';
-import { CodeView } from '../viewer/code-view.tsx';
+import { CodeView, MAX_CODE_CHARS } from '../viewer/code-view.tsx';
 
 const NOTATIONS: readonly [BodyNotation, string][] = [
   ['text', 'Lines end in LF'],
@@ -22,6 +22,7 @@ interface FieldsProps {
 
 /** Its children are the buttons beside the URL. */
 export function RequestFields({ draft, request, children }: FieldsProps & { children: ComponentChildren }): VNode {
+  const isTooLarge = useMemo(() => request.body.length > MAX_CODE_CHARS, [draft.version.value]);
   return (
     <>
       <div class="request-line row tight top">
@@ -55,7 +56,13 @@ export function RequestFields({ draft, request, children }: FieldsProps & { chil
           onInput={({ currentTarget }) => draft.edit({ headers: currentTarget.value })}
         />
       </label>
-      <BodyField key={draft.version.value} draft={draft} request={request} />
+      {isTooLarge ? (
+        <Banner tone="quiet">
+          The body, of {formatSize(request.body.length)}, is too large to edit here. It is sent as it is.
+        </Banner>
+      ) : (
+        <BodyField key={draft.version.value} draft={draft} request={request} />
+      )}
     </>
   );
 }

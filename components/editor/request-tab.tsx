@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight, Ellipsis, Send } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { pasteNotes } from '../../lib/client/editor-tabs.ts';
+import { pasteNotes, tabToFocus } from '../../lib/client/editor-tabs.ts';
 import { draftFor } from '../../lib/client/editor.ts';
 import { copyItems } from '../../lib/client/exchange-actions.ts';
 import { compareExchanges } from '../../lib/client/navigation.ts';
@@ -27,6 +27,12 @@ export function RequestTab({ id, onRenamed }: { id: number; onRenamed: () => voi
   const tab = draft.tab.value;
   const [renaming, setRenaming] = useState(false);
   const sentBefore = useMemo(() => tab?.history.length ?? 0, [tab === undefined]);
+  const form = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (tab === undefined || tabToFocus.peek() !== id) return;
+    tabToFocus.value = undefined;
+    form.current?.querySelector('textarea')?.focus();
+  }, [tab === undefined]);
   if (tab === undefined) return <ErrorBanner error={error} />;
 
   async function rename(name: string): Promise<void> {
@@ -41,7 +47,7 @@ export function RequestTab({ id, onRenamed }: { id: number; onRenamed: () => voi
       class="request-tab"
       onKeyDown={({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey) && draft.send()}
     >
-      <section class="request-form stack" aria-label="Request to send">
+      <section ref={form} class="request-form stack" aria-label="Request to send">
         <Notes tab={tab} draft={draft} />
         <RequestFields draft={draft} request={tab.request}>
           <button

@@ -6,7 +6,7 @@ import { closeTab, draftFor } from '../../lib/client/editor.ts';
 import { attempt } from '../../lib/client/toast.ts';
 import type { TabSummary } from '../../lib/core/workbench-api.ts';
 
-export function TabStrip({ tabs, activeId }: { tabs: readonly TabSummary[]; activeId: number }): VNode {
+export function TabStrip({ tabs, activeId }: { tabs: readonly TabSummary[]; activeId: number | undefined }): VNode {
   const strip = useRef<HTMLUListElement>(null);
   useLayoutEffect(() => {
     strip.current?.querySelector('.active')?.scrollIntoView({ block: 'nearest', inline: 'nearest' });

@@ -61,7 +61,7 @@ function Storage(): VNode {
         facts={{
           'This engagement’s traffic':
             use && `${formatSize(use.trafficBytes)} in ${formatCount(state.exchangeCount, 'exchange')}`,
-          'All engagements': use && formatSize(use.totalBytes),
+          'All engagements': use && `${formatSize(use.totalBytes)} on disk, as the browser packs it`,
         }}
       />
     </section>

@@ -4,6 +4,7 @@ import { attachFiles } from '../../lib/client/actions.ts';
 import { importFiles } from '../../lib/client/files.ts';
 import { type PanelTab, panelTab, TABS } from '../../lib/client/navigation.ts';
 import { useShownCard } from '../../lib/client/use-approval-guard.ts';
+import { InFront } from '../../lib/client/use-load.ts';
 import { state } from '../../lib/client/worker.ts';
 import { ActivityLog } from '../activity/activity-log.tsx';
 import { LinkBanner } from '../agent/link-banner.tsx';
@@ -75,7 +76,7 @@ export function Panel({ menu }: { menu: MenuItems }): VNode {
                 aria-labelledby={tabId(tab)}
                 inert={tab !== panelTab.value}
               >
-                {visited.has(tab) && views[tab]}
+                <InFront.Provider value={tab === panelTab.value}>{visited.has(tab) && views[tab]}</InFront.Provider>
               </div>
             ))}
           </div>

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
 import { formatDuration, formatSize, formatTime, splitUrl } from '../../lib/client/format.ts';
 import type { Annotation, ExchangeSummary } from '../../lib/core/exchange.ts';
 import type { SortColumn } from '../../lib/core/workbench-api.ts';
@@ -81,8 +82,24 @@ export function Notes({ status, tags = [], comment }: Annotation): VNode {
   );
 }
 
+/** Drawn once for each row, and not again on every frame of a scroll. */
+export function Cells({ row, columns }: { row: ExchangeSummary; columns: readonly Column[] | undefined }): VNode {
+  return useMemo(
+    () => (
+      <>
+        {columns?.map(({ title, numeric, draw }) => (
+          <div key={title} role="gridcell" class={numeric ? 'clip numeric' : 'clip'}>
+            {draw(row)}
+          </div>
+        )) ?? <StackedCell row={row} />}
+      </>
+    ),
+    [row, columns],
+  );
+}
+
 /** Two lines, with the path first, for a table too narrow for columns. */
-export function StackedCell({ row }: { row: ExchangeSummary }): VNode {
+function StackedCell({ row }: { row: ExchangeSummary }): VNode {
   return (
     <div role="gridcell">
       <div class="row">

@@ -10,7 +10,7 @@ import { state, worker } from '../../lib/client/worker.ts';
 import type { Listing } from '../../lib/core/workbench-api.ts';
 import { ErrorBanner } from '../common/banner.tsx';
 import { ContextMenu } from '../common/context-menu.tsx';
-import { COLUMNS, StackedCell } from './columns.tsx';
+import { Cells, COLUMNS } from './columns.tsx';
 import { useExchangeMenu } from './exchange-menu.tsx';
 import { NEWEST_FIRST, SortMenu, TableFooter, TableHeader } from './table-frame.tsx';
 import './traffic.css';
@@ -22,7 +22,7 @@ export function TrafficTable({ query, node, empty }: Omit<Listing, 'sort'> & { e
   const frame = useRef<HTMLDivElement>(null);
   const { width } = useSize(frame);
   const stacked = width < COLUMNS_FROM;
-  const columns = COLUMNS.filter(({ from = 0 }) => from <= width);
+  const columns = useMemo(() => COLUMNS.filter(({ from = 0 }) => from <= width), [width]);
   const [sort, setSort] = useState(NEWEST_FIRST);
   const listing = { query, node, sort };
   const subject = JSON.stringify(listing);
@@ -116,15 +116,7 @@ export function TrafficTable({ query, node, empty }: Omit<Listing, 'sort'> & { e
                   onClick={(event) => click(event, row.id)}
                   onContextMenu={(event) => openMenu(event, row.id)}
                 >
-                  {stacked ? (
-                    <StackedCell row={row} />
-                  ) : (
-                    columns.map(({ title, numeric, draw }) => (
-                      <div key={title} role="gridcell" class={numeric ? 'clip numeric' : 'clip'}>
-                        {draw(row)}
-                      </div>
-                    ))
-                  )}
+                  <Cells row={row} columns={stacked ? undefined : columns} />
                 </div>
               ),
           )}

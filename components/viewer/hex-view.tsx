@@ -21,7 +21,9 @@ export function HexView({ label, bytes, current }: HexViewProps): VNode {
     subject: `${bytes.length}/${perRow}`,
     rowHeight: 18,
   });
-  useLayoutEffect(() => current && rows.reveal(Math.floor(current.from / perRow)), [current, rows.height]);
+  useLayoutEffect(() => {
+    for (const place of current ? [current.to, current.from] : []) rows.reveal(Math.floor(place / perRow));
+  }, [current, rows.height]);
 
   function cells(start: number, draw: (byte: number) => string): VNode[] {
     return Array.from(bytes.subarray(start, start + perRow), (byte, place) => {

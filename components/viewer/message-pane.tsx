@@ -12,7 +12,7 @@ import { bodyText } from '../../lib/core/body-text.ts';
 import { mediaType, type Message } from '../../lib/core/exchange.ts';
 import { Banner } from '../common/banner.tsx';
 import { IconButton, Segmented } from '../common/controls.tsx';
-import { CodeView } from './code-view.tsx';
+import { PagedCode } from './code-view.tsx';
 import { Finder } from './finder.tsx';
 import { HexView } from './hex-view.tsx';
 
@@ -118,7 +118,7 @@ function AsText(props: FormProps & { shown: ShownMessage; text: string | undefin
     <>
       <Finder {...search} placeholder="Find" find={find}>
         {(matches, current) => (
-          <CodeView
+          <PagedCode
             label={`${title} text`}
             text={whole}
             syntax={syntax}

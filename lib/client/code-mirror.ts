@@ -11,8 +11,6 @@ import { classHighlighter } from '@lezer/highlight';
 import type { Match } from './find.ts';
 import type { Syntax } from './message-text.ts';
 
-const MAX_COLOURED_CHARS = 3_000_000;
-
 const LANGUAGES: Partial<Record<Syntax, Language>> = {
   json: jsonLanguage,
   html: htmlLanguage,
@@ -59,7 +57,7 @@ class BodyParser extends Parser {
 }
 
 function colours({ text, syntax, headLength = 0 }: Code): Extension {
-  const language = syntax && text.length <= MAX_COLOURED_CHARS ? LANGUAGES[syntax] : undefined;
+  const language = syntax && LANGUAGES[syntax];
   const names = Array.from(text.slice(0, headLength).matchAll(/^.+|(?<=\n):?[^:\n]+:/g), ({ index, 0: name }) =>
     Decoration.mark({ class: index === 0 ? 'first-line' : 'header-name' }).range(index, index + name.length),
   );

@@ -8,6 +8,8 @@ import { engagementId, worker } from './worker.ts';
 const TITLE_CHARS = 100;
 
 export const activeTabId = signal(0);
+/** The tab that the tester has just opened, until it has taken the focus. */
+export const tabToFocus = signal<number>();
 /** Tabs up to this id have been in front of the tester. */
 export const lastSeenTabId = signal(0);
 /** The tab that was closed last, so that a slip loses nothing. */
@@ -39,6 +41,7 @@ export function tabTitle({ name, method, url }: Pick<TabSummary, 'name' | 'metho
 
 export async function openInEditor(from: Parameters<WorkbenchApi['openTab']>[0]): Promise<number> {
   const { id } = await worker.openTab(from);
+  tabToFocus.value = id;
   activateTab(id);
   showTab('Editor');
   return id;

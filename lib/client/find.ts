@@ -1,5 +1,6 @@
 import { toByteString } from '../core/body-text.ts';
 import type { Bytes } from '../core/exchange.ts';
+import { sliceWhole } from './exact-text.ts';
 
 export const MOST_MATCHES = 10_000;
 
@@ -27,4 +28,18 @@ export function findBytes(bytes: Bytes, wanted: string): Match[] {
   const hex = /^0x((?:[\da-f]{2})+)$/i.exec(wanted.replaceAll(' ', ''))?.[1];
   const needle = hex === undefined ? new TextEncoder().encode(wanted) : Uint8Array.fromHex(hex);
   return findAll(toByteString(bytes), toByteString(needle), 'g');
+}
+
+/** A stretch of a text, and where each match that starts in it falls there. */
+export function textPage(
+  whole: string,
+  matches: readonly Match[],
+  offset: number,
+  limit: number,
+): { text: string; matches: Map<Match, Match> } {
+  const start = sliceWhole(whole, 0, offset).length;
+  const text = sliceWhole(whole, offset, offset + limit);
+  const within = matches.filter(({ from }) => from >= start && from < start + text.length);
+  const moved = (match: Match): Match => ({ from: match.from - start, to: Math.min(match.to - start, text.length) });
+  return { text, matches: new Map(within.map((match) => [match, moved(match)])) };
 }

@@ -1,6 +1,7 @@
 import { effect, signal } from '@preact/signals';
 import { PANEL_PORT } from '../core/worker-api.ts';
 import { holdPort } from '../platform/view.ts';
+import { pageIsHidden } from './use-load.ts';
 import { connection } from './worker.ts';
 
 /**
@@ -8,15 +9,11 @@ import { connection } from './worker.ts';
  * DevTools panel, must not silence the notification that calls the tester to an approval.
  */
 export function standAsPanelWhileSeen(): void {
-  const seen = signal(false);
-  let onScreen = false;
-  const look = (): void => {
-    seen.value = onScreen && !document.hidden;
-  };
-  document.addEventListener('visibilitychange', look);
+  const onScreen = signal(false);
   new IntersectionObserver((changes) => {
-    onScreen = changes.at(-1)?.isIntersecting ?? false;
-    look();
+    onScreen.value = changes.at(-1)?.isIntersecting ?? false;
   }).observe(document.body);
-  effect(() => (connection.generation.value > 0 && seen.value ? holdPort(PANEL_PORT) : undefined));
+  effect(() =>
+    connection.generation.value > 0 && onScreen.value && !pageIsHidden.value ? holdPort(PANEL_PORT) : undefined,
+  );
 }

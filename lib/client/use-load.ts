@@ -1,6 +1,14 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { signal } from '@preact/signals';
+import { createContext } from 'preact';
+import { useContext, useEffect, useRef, useState } from 'preact/hooks';
 import { errorMessage } from '../core/errors.ts';
 import { connection } from './worker.ts';
+
+/** False within a view that is behind another. */
+export const InFront = createContext(true);
+
+export const pageIsHidden = signal(document.hidden);
+document.addEventListener('visibilitychange', () => (pageIsHidden.value = document.hidden));
 
 export interface Loaded<T> {
   value?: T;
@@ -9,11 +17,13 @@ export interface Loaded<T> {
 
 /**
  * Loads again when an input changes or the worker restarts, keeping the last value meanwhile. One load runs at a
- * time, so a flood of changes costs one more load. Give the component a `key` where an old value would mislead.
+ * time, so a flood of changes costs one more load. What cannot be seen waits to load again until it can, so that
+ * recording is not slowed for nothing. Give the component a `key` where an old value would mislead.
  */
 export function useLoad<T>(load: () => Promise<T>, inputs: readonly unknown[]): Loaded<T> {
   const [loaded, setLoaded] = useState<Loaded<T>>({});
   const queue = useRef<{ next?: () => Promise<T>; running: boolean }>({ running: false }).current;
+  const waits = (!useContext(InFront) || pageIsHidden.value) && 'value' in loaded;
 
   async function drain(): Promise<void> {
     queue.running = true;
@@ -31,9 +41,11 @@ export function useLoad<T>(load: () => Promise<T>, inputs: readonly unknown[]): 
 
   useEffect(() => {
     queue.next = load;
-    if (!queue.running) void drain();
     return () => (queue.next = undefined);
   }, [...inputs, connection.generation.value]);
+  useEffect(() => {
+    if (!queue.running && !waits) void drain();
+  }, [...inputs, connection.generation.value, waits]);
 
   return loaded;
 }

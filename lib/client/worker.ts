@@ -15,7 +15,7 @@ export const state = new Proxy({} as Readonly<WorkerState>, {
   get: (_, name) => connection.field(name).value,
 });
 
-export const worker = new Proxy({} as WorkerApi & import('../core/workbench-api.ts').WorkbenchApi, {
+export const worker = new Proxy({} as WorkerApi, {
   get:
     (_, method: keyof WorkerApi) =>
     (...args: unknown[]) =>

@@ -17,6 +17,14 @@ export function followDevtoolsTheme(): void {
   chrome.devtools.panels.setThemeChangeHandler(apply);
 }
 
+/** DevTools takes its shortcuts, such as Ctrl+F and Escape, from every key that reaches the document. */
+export function keepHandledKeys(): void {
+  document.documentElement.addEventListener('keydown', (event) => {
+    const inDialog = event.target instanceof Element && event.target.closest('dialog') !== null;
+    if (event.defaultPrevented || inDialog) event.stopPropagation();
+  });
+}
+
 type Entry = chrome.devtools.network.Request;
 
 async function withContent(recorded: Entry): ReturnType<DevtoolsRecord['read']> {

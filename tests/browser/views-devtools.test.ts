@@ -33,7 +33,11 @@ afterAll(() => Promise.all([app?.stop(), target.close()]));
 
 test('the panel takes in what DevTools had recorded, with its body, and can copy it', async () => {
   await panel.getByRole('row').filter({ hasText: '/earlier' }).click();
-  await panel.getByRole('region', { name: 'Response' }).getByText('Text of /earlier').waitFor();
+  await panel.getByRole('region', { name: 'Response' }).getByText('Text of /earlier').click();
+  await devtools.keyboard.press('Control+f');
+  await panel.locator('input:focus').waitFor();
+  await devtools.keyboard.type('earlier');
+  await panel.getByText('1 of 1').waitFor();
   await panel.getByRole('button', { name: 'Copy or annotate' }).click();
   await panel.getByRole('menuitem', { name: 'Copy as curl' }).click();
   await expect.poll(() => panel.locator('.toast').textContent()).toContain('Copied as curl');

@@ -54,6 +54,7 @@ test('the popup adds a site, records it, lists other hosts and names the decidin
 
   await popup.getByRole('switch', { name: 'Recording' }).click();
   await popup.getByText('recording is off').waitFor();
+  await popup.bringToFront();
   await expectAccessible(popup);
 
   await button('Open the panel', popup).click();
@@ -128,10 +129,11 @@ test('a secret stays hidden until it is revealed, and one can be added and unmas
   await row.getByText(COOKIE).waitFor();
 
   const seen = () => toolText('search_traffic', { query: 'path:/unasked' });
+  expect(await seen()).toContain('/unasked');
   await settings.getByLabel('A value that Sidescope has not recognised').fill('unasked');
   await button('Mask this value').click();
   await expect.poll(seen).not.toContain('/unasked');
-  await button('Unmask').first().click();
+  await button('Unmask', settings.getByRole('listitem').filter({ hasText: 'Not seen in use' })).click();
   await button('Unmask it').click();
   await settings.getByText('Not masked').waitFor();
   expect(await seen()).toContain('/unasked');

@@ -5,10 +5,7 @@ import { expect } from 'vitest';
 /** Fails on what axe rates serious or critical, in both colour schemes. */
 export async function expectAccessible(page) {
   if (!(await page.evaluate(() => 'axe' in globalThis))) await page.evaluate(axe.source);
-  for (const [colorScheme, options] of [
-    ['dark', { runOnly: ['color-contrast'] }],
-    ['light', {}],
-  ]) {
+  for (const [colorScheme, options] of Object.entries({ dark: { runOnly: ['color-contrast'] }, light: {} })) {
     await page.emulateMedia({ colorScheme });
     const { violations } = await page.evaluate(
       (given) => globalThis.axe.run({ ...given, resultTypes: ['violations'] }),

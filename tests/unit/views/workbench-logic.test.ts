@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { foldUnchanged } from '../../../lib/client/diff-rows.ts';
-import { findBytes, findText } from '../../../lib/client/find.ts';
+import { findBytes, findText, textPage } from '../../../lib/client/find.ts';
 import { comparableText } from '../../../lib/client/message-text.ts';
 import { complete, completionsFor, wordAt } from '../../../lib/client/query-completion.ts';
 import { RowSelection } from '../../../lib/client/row-selection.ts';
@@ -77,6 +77,15 @@ test('an only child starts open, a closed node stays closed, and a long level is
 test('a search takes its text literally, and finds bytes by their hex', () => {
   expect(findText('a.b A.B axb', 'a.b').map(({ from }) => from)).toEqual([0, 4]);
   expect(findBytes(Uint8Array.of(1, 0, 0xff, 0, 0xdf), '0x00 FF')).toEqual([{ from: 1, to: 3 }]);
+});
+
+test('pages of a text split no character, and place their matches', () => {
+  const whole = 'abc😀ab';
+  const pages = [0, 4].map((offset) => textPage(whole, findText(whole, 'ab'), offset, 4));
+  expect(pages.map(({ text, matches }) => [text, ...matches.values()])).toEqual([
+    ['abc', { from: 0, to: 2 }],
+    ['😀ab', { from: 2, to: 4 }],
+  ]);
 });
 
 test('a diff folds only what is far from a change, and tells apart bytes that read alike', async () => {
