@@ -17,6 +17,7 @@ export default defineConfig({
       'debugger',
       'declarativeNetRequestWithHostAccess',
       'notifications',
+      'offscreen',
       'sidePanel',
       'storage',
       'unlimitedStorage',

@@ -16,7 +16,7 @@ async function longTasks(page: Page, query: string): Promise<number[]> {
   for (const distance of [400, 4000, 400_000]) {
     for (let turn = 0; turn < 20; turn++) await page.mouse.wheel(0, distance);
   }
-  await page.getByRole('combobox', { name: 'Query' }).pressSequentially(query, { delay: 60 });
+  await page.getByRole('combobox', { name: 'Search traffic' }).pressSequentially(query, { delay: 60 });
   await page.waitForTimeout(1000);
   return seen.jsonValue();
 }

@@ -1,0 +1,3 @@
+import { serveFetches } from '../../lib/platform/wire/fetch-page.ts';
+
+serveFetches();
