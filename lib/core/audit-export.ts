@@ -1,5 +1,5 @@
-import Papa from 'papaparse';
 import type { AuditEntry } from './audit.ts';
+import { toCsv } from './csv.ts';
 
 const COLUMNS = [
   'id',
@@ -16,9 +16,6 @@ const COLUMNS = [
   'exchangeId',
 ];
 
-/** Also behind spaces and across lines, which the library's own pattern lets through. */
-const FORMULA = /^\s*[=+\-@]|^[\t\r]/;
-
 export function exportAudit(entries: readonly AuditEntry[], format: 'jsonl' | 'csv'): Blob {
   const rows = entries.map(({ id, at, ...rest }) => ({ id, time: new Date(at).toISOString(), ...rest }));
   if (format === 'jsonl')
@@ -26,8 +23,5 @@ export function exportAudit(entries: readonly AuditEntry[], format: 'jsonl' | 'c
       rows.map((row) => `${JSON.stringify(row)}\n`),
       { type: 'application/jsonl' },
     );
-  // Spreadsheets read the file as UTF-8 only if it starts with a byte-order mark.
-  return new Blob(['\uFEFF', Papa.unparse({ fields: COLUMNS, data: rows }, { escapeFormulae: FORMULA })], {
-    type: 'text/csv',
-  });
+  return new Blob([toCsv(COLUMNS, rows)], { type: 'text/csv' });
 }
