@@ -1,5 +1,8 @@
 import type { z } from 'zod';
+import { checkTools, scanningTools } from './checks.ts';
+import { findingTools, noteTools, reportTools } from './findings.ts';
 import { hiddenTools } from './hidden.ts';
+import { identityTools, retestTools } from './identities.ts';
 import { requestTools } from './requests.ts';
 import { scopeTools } from './scope.ts';
 import { siteMapTools } from './site-map.ts';
@@ -13,8 +16,15 @@ export const catalog = {
   ...trafficTools,
   ...siteMapTools,
   ...requestTools,
+  ...identityTools,
+  ...scanningTools,
+  ...checkTools,
+  ...findingTools,
+  ...retestTools,
+  ...reportTools,
   ...taskTools,
   ...utilityTools,
+  ...noteTools,
   ...hiddenTools,
 };
 
@@ -35,8 +45,13 @@ const groups: Record<string, ToolGroup> = {
   Traffic: trafficTools,
   'Site map': siteMapTools,
   Requests: requestTools,
+  Identities: identityTools,
+  Scanning: scanningTools,
+  Checks: checkTools,
+  Findings: { ...findingTools, ...retestTools, ...reportTools },
   Tasks: taskTools,
   Utilities: utilityTools,
+  Notes: noteTools,
 };
 
 /** The tools that are shown in settings and listed over MCP, in order. */

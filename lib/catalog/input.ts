@@ -18,9 +18,25 @@ export function inputSchema(tool: ToolSpec): z.infer<typeof flatSchema> {
   return flatSchema.parse(z.toJSONSchema(tool.input, { io: 'input' }));
 }
 
+/** Models and people write `"21"` or `"#21"` for 21, and the other way round. */
+function asMeant(value: unknown, schema: z.ZodType | undefined): unknown {
+  if (!schema || schema.safeParse(value).success) return value;
+  const other =
+    typeof value === 'number'
+      ? String(value)
+      : typeof value === 'string' && /^#?\d+$/.test(value)
+        ? Number(value.replace('#', ''))
+        : value;
+  return schema.safeParse(other).success ? other : value;
+}
+
 /** `null` for an optional argument means absent. */
 export function parseInput(tool: ToolSpec, args: Record<string, unknown>): Record<string, unknown> {
-  const parsed = tool.input.safeParse(Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null)));
+  const shape = new Map<string, z.ZodType>(Object.entries(tool.input.shape));
+  const given = Object.entries(args).filter(([, value]) => value !== null);
+  const parsed = tool.input.safeParse(
+    Object.fromEntries(given.map(([name, value]) => [name, asMeant(value, shape.get(name))])),
+  );
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map(({ path, message }) =>
     path.length > 0 ? `${path.join('.')}: ${message}` : message,

@@ -7,6 +7,7 @@ const followRedirects = z.boolean().optional();
 const binaryBody = z.base64().optional().describe('For a binary body');
 
 const requestEdits = {
+  identity: z.string().optional().describe('A saved identity, or "nobody"'),
   method: z.string().optional(),
   set_headers: headerLines.optional(),
   remove_headers: z.array(z.string()).max(200).optional(),

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Tier } from '../core/policy.ts';
+import type { IdentityNeed } from './identities.ts';
 
 type Bucket = 'instant' | 'inline' | 'windowed' | 'background';
 
@@ -15,6 +16,13 @@ export type Need =
   | 'editor'
   | 'tokens'
   | 'secrets'
+  | 'findings'
+  | 'findingEditor'
+  | 'checks'
+  | 'checkEditor'
+  | 'notes'
+  | 'reports'
+  | IdentityNeed
   | 'egress'
   | 'tasks'
   | 'job';

@@ -72,6 +72,8 @@ export interface Permit {
   requestsLeft: number;
   /** Set by a grant. Otherwise a redirect may lead to any host in scope. */
   onlyHost?: string;
+  /** Set when a job has more requests than were reviewed. It pauses at the first replay of any other exchange. */
+  onlyOriginals?: ReadonlySet<number>;
   /** The concerns that the tester saw and accepted. A request that raises another is not sent. */
   accepted: readonly string[];
 }

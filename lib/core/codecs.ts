@@ -1,5 +1,5 @@
 import { decodeHTML, escapeUTF8 } from 'entities';
-import { fromByteString, textBody, toByteString } from './body-text.ts';
+import { fromByteString, isUtf8, textBody, toByteString } from './body-text.ts';
 import type { CodecStep } from './codec-steps.ts';
 import { errorMessage } from './errors.ts';
 import { type Bytes, MAX_BODY_BYTES } from './exchange.ts';
@@ -7,7 +7,11 @@ import { readBounded } from './read-bounded.ts';
 
 type Codec = (bytes: Bytes) => Bytes | Promise<Bytes>;
 
-const text = (bytes: Bytes): string => new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+function text(bytes: Bytes): string {
+  if (!isUtf8(bytes)) throw new Error('it is not UTF-8 text');
+  return new TextDecoder().decode(bytes);
+}
+
 const bytesOf = (value: string): Bytes => new TextEncoder().encode(value);
 
 function percentEncode(bytes: Bytes): string {

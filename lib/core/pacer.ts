@@ -1,4 +1,5 @@
 import type { RulesOfEngagement } from './engagement.ts';
+import { NotNow } from './errors.ts';
 import { headerValue, type HttpResponse } from './exchange.ts';
 import { Serial, sleep, unlessAborted } from './waiting.ts';
 
@@ -51,6 +52,13 @@ export class Pacer {
 
   /** Waits until a request may leave. Nothing slow may come between this and the sending, or the spacing is lost. */
   async turn(hostname: string, signal: AbortSignal): Promise<void> {
+    const quiet = this.#quietFor(hostname);
+    if (quiet > LONGEST_OWN_BACK_OFF_MS) {
+      const until = new Date(Date.now() + quiet).toISOString();
+      throw new NotNow(
+        `Nothing was sent: the target has asked for no requests until ${until}. Wait, or have the tester turn back-off off.`,
+      );
+    }
     do {
       // A back-off is waited out beside the queue, so that other hosts keep their turns.
       while (this.#quietFor(hostname) > 0) await sleep(Math.min(this.#quietFor(hostname), 1000), signal);

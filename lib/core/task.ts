@@ -1,4 +1,5 @@
 import type { Caller, Permit } from './approval.ts';
+import type { Order } from './request/order.ts';
 
 export type TaskState = 'running' | 'paused' | 'done' | 'failed' | 'cancelled';
 
@@ -37,6 +38,8 @@ export interface TaskRecord extends TaskInfo {
   caller: Caller;
   args: Record<string, unknown>;
   exchangeIds: readonly number[];
+  orders: readonly Order[];
+  binding?: unknown;
   hosts: readonly string[];
   permit: Permit;
   /** How many requests it sends between pauses. */

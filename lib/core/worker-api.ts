@@ -6,6 +6,8 @@ import type { ChatSession, ChatUpdate, DraftAttachment } from './chat.ts';
 import type { Engagement, ScopeRule } from './engagement.ts';
 import type { Exchange, ExchangeSummary } from './exchange.ts';
 import type { FilesApi, Transfer } from './files-api.ts';
+import type { FindingsApi, FindingsState } from './findings/findings-api.ts';
+import type { IdentitiesApi, IdentitiesState } from './identities/identities-api.ts';
 import type { Verdict } from './scope/scope.ts';
 import type { Secret } from './secrets/secret.ts';
 import type { TaskInfo, TaskResult } from './task.ts';
@@ -30,7 +32,7 @@ export interface Problem {
 }
 
 /** A view gets all of this when it connects, and then each field as it changes. */
-export interface WorkerState extends WorkbenchState {
+export interface WorkerState extends WorkbenchState, FindingsState, IdentitiesState {
   /** The active one. Everything below belongs to it. */
   engagement: Engagement;
   engagements: readonly Pick<Engagement, 'id' | 'name'>[];
@@ -70,7 +72,7 @@ export interface ToolResult {
 }
 
 /** What a view can ask of the worker. A refusal rejects with a message that is written for the tester. */
-export interface WorkerApi extends FilesApi, WorkbenchApi {
+export interface WorkerApi extends FilesApi, WorkbenchApi, FindingsApi, IdentitiesApi {
   createEngagement(name: string, authorisation: string): Promise<void>;
   switchEngagement(id: string): Promise<void>;
   deleteEngagement(id: string): Promise<void>;

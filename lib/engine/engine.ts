@@ -10,6 +10,7 @@ import { Attention } from './attention.ts';
 import { Capture } from './capture/capture.ts';
 import { Tray } from './chat/attachments.ts';
 import { Chat } from './chat/chat.ts';
+import { stoppedSession } from './chat/stopped-session.ts';
 import { Approvals } from './dispatch/approvals.ts';
 import { type Call, Dispatcher } from './dispatch/dispatcher.ts';
 import { Gate } from './dispatch/gate.ts';
@@ -76,6 +77,7 @@ export class Engine {
         isEnabled: (tool) => this.engagements.desk.isEnabled(tool),
         call: (call) => this.#callFromServer(call),
         cancel: (callId, reason) => this.dispatcher.cancel(callId, reason),
+        report: (id) => this.engagements.workspace.reports.take(id).text,
         mask: (sessionId, texts) => this.chat.mask(sessionId, texts),
       },
       {
@@ -83,7 +85,11 @@ export class Engine {
           state.set({ model: modelStatus.parse(await connection.client.request('GET', '/model')) });
           await this.chat.connected(connection);
         },
-        chatEvent: (event) => this.chat.receive(event),
+        chatEvent: (event) => {
+          this.chat.receive(event);
+          const stopped = stoppedSession(event);
+          if (stopped) this.problems.watch('pause a task', this.pauseSession(stopped));
+        },
         released: (sessionId) => this.chat.sessions.setElsewhere(sessionId, true),
       },
     );
@@ -111,6 +117,10 @@ export class Engine {
     this.latch.engage();
     await Promise.all([desk.tasks.stopAll(reason), this.dispatcher.cancelAll(reason), this.chat.stopRuns()]);
     await desk.workspace.audit.add({ kind: 'setting', ...BY_TESTER, detail: 'Stop', outcome: 'done' });
+  }
+
+  pauseSession(sessionId: string): Promise<void> {
+    return this.engagements.desk.tasks.stopAll(new Cancelled('Its session was stopped.'), sessionId);
   }
 
   /** A call by a button or a slash command. */
@@ -151,12 +161,23 @@ export class Engine {
     try {
       if (call.caller.sessionId !== OUTSIDE_SESSION) await this.chat.sessions.bind(call.caller.sessionId);
     } catch (error) {
-      return { outcome: 'denied', text: errorMessage(error) };
+      const result = { outcome: 'denied', text: errorMessage(error) } as const;
+      // Its arguments are another client's, so they stay out of this log.
+      const entry = {
+        kind: 'call',
+        actor: call.caller.actor,
+        tool: call.tool.slice(0, 100),
+        detail: '',
+        result: result.text,
+      } as const;
+      await this.engagements.workspace.audit.add({ ...entry, outcome: result.outcome });
+      return result;
     }
     return this.dispatcher.call(call);
   }
 
   #react(changes: Partial<WorkerState>): void {
+    if (changes.trafficRevision !== undefined) this.engagements.workspace.checks.arrived();
     if (changes.engagement) {
       this.chat.sessions.publish();
       this.link.announceTools();

@@ -1,4 +1,6 @@
 import type { Engagement } from '../core/engagement.ts';
+import { INITIAL_FINDINGS_STATE } from '../core/findings/findings-api.ts';
+import { INITIAL_IDENTITIES_STATE } from '../core/identities/identities-api.ts';
 import { INITIAL_WORKBENCH_STATE } from '../core/workbench-api.ts';
 import type { WorkerState } from '../core/worker-api.ts';
 
@@ -16,6 +18,8 @@ export class State {
   constructor(engagement: Engagement) {
     this.current = {
       ...INITIAL_WORKBENCH_STATE,
+      ...INITIAL_FINDINGS_STATE,
+      ...INITIAL_IDENTITIES_STATE,
       engagement,
       engagements: [],
       seenHosts: [],

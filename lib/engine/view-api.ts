@@ -8,6 +8,8 @@ import { renderAttachment } from './chat/attachments.ts';
 import { BY_TESTER } from './engagements.ts';
 import type { Engine } from './engine.ts';
 import { createFilesApi } from './files/files-api.ts';
+import { createFindingsApi } from './findings/api.ts';
+import { createIdentitiesApi } from './identities/api.ts';
 import { createWorkbenchApi } from './workbench-api.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -30,12 +32,19 @@ export function createViewApi(engine: Engine, closed: AbortSignal, onChat: (upda
   return {
     ...createFilesApi(engine),
     ...workbench,
+    ...createFindingsApi(engagements),
+    ...createIdentitiesApi(engine),
 
     createEngagement: (name, authorisation) => engagements.create(name, authorisation),
     switchEngagement: (id) => engagements.switchTo(id),
     deleteEngagement: async (id) => {
-      await chat.deleteEngagement(id);
+      // The server's copy is dealt with first, so that no crash can leave it behind. On a full disk it has to come second.
+      const asked = await chat.deleteEngagement(id).then(
+        () => true,
+        () => false,
+      );
       await engagements.delete(id);
+      if (!asked) await chat.deleteEngagement(id);
     },
     updateEngagement: (changes) => engagements.update(() => changes, BY_TESTER),
 
@@ -80,7 +89,10 @@ export function createViewApi(engine: Engine, closed: AbortSignal, onChat: (upda
       return chat.watch(sessionId, onChat, AbortSignal.any([closed, watching.signal]));
     },
     updateSession: (sessionId, changes) => chat.update(sessionId, changes),
-    deleteSession: (sessionId) => chat.deleteSession(sessionId),
+    deleteSession: async (sessionId) => {
+      await engine.pauseSession(sessionId);
+      await chat.deleteSession(sessionId);
+    },
     otherSessions: () => chat.otherSessions(),
     claimSession: (sessionId) => chat.claim(sessionId),
 

@@ -1,6 +1,8 @@
+import type { CustomCheck } from '../core/checks/custom.ts';
 import type { Engagement } from '../core/engagement.ts';
 import { Denied } from '../core/errors.ts';
 import type { Annotation, Exchange, ExchangeSummary } from '../core/exchange.ts';
+import type { Finding } from '../core/findings/finding.ts';
 import { compileScope, type Scope } from '../core/scope/scope.ts';
 import type { Reader, TrafficStore } from '../core/traffic/store.ts';
 import { Serial } from '../core/waiting.ts';
@@ -8,7 +10,13 @@ import { type EngagementDb, openEngagementDb } from '../platform/storage/engagem
 import { openTrafficStore } from '../platform/traffic/open.ts';
 import { AuditLog } from './audit-log.ts';
 import { Drafts } from './drafts.ts';
+import { Checks } from './findings/checks.ts';
+import { Counters } from './findings/counters.ts';
+import { Findings } from './findings/findings.ts';
+import { Notes } from './findings/notes.ts';
+import { Reports } from './findings/reports.ts';
 import { History } from './history.ts';
+import { Identities } from './identities/identities.ts';
 import type { Reporting } from './problems.ts';
 import { SecretStore } from './secret-store.ts';
 import { type SeenHost, SeenHosts } from './seen-hosts.ts';
@@ -20,6 +28,10 @@ interface Stores {
   audit: AuditLog;
   secrets: SecretStore;
   seen: readonly SeenHost[];
+  identities: Identities;
+  counters: Counters;
+  findings: readonly Finding[];
+  checks: readonly CustomCheck[];
 }
 
 /** The open engagement: its settings and everything that is stored for it. Nothing here is shared with another. */
@@ -32,13 +44,20 @@ export class Workspace {
   readonly seenHosts: SeenHosts;
   readonly siteMap: SiteMap;
   readonly drafts: Drafts;
+  readonly identities: Identities;
+  readonly counters: Counters;
+  readonly findings: Findings;
+  readonly checks: Checks;
+  readonly notes = new Notes(this);
+  readonly reports: Reports;
   readonly #annotating = new Serial();
   engagement: Engagement;
   scope: Scope = compileScope([]);
   reader: Reader;
   #scopeKey = '';
 
-  private constructor(engagement: Engagement, { db, traffic, audit, secrets, seen }: Stores, reporting: Reporting) {
+  private constructor(engagement: Engagement, stores: Stores, reporting: Reporting) {
+    const { db, traffic, audit, secrets, seen } = stores;
     this.db = db;
     this.traffic = traffic;
     this.audit = audit;
@@ -47,6 +66,11 @@ export class Workspace {
     this.seenHosts = new SeenHosts(seen, db, () => this.scope, reporting);
     this.siteMap = new SiteMap(db, traffic, secrets.lens, reporting.state);
     this.drafts = new Drafts(db, reporting.state);
+    this.identities = stores.identities;
+    this.counters = stores.counters;
+    this.findings = new Findings(stores.findings, this, reporting.state);
+    this.checks = new Checks(stores.checks, this, reporting.problems);
+    this.reports = new Reports(this, reporting.state);
     this.engagement = engagement;
     this.reader = { sees: () => false, lens: secrets.lens };
   }
@@ -54,13 +78,21 @@ export class Workspace {
   /** Its scope is empty until `configure`. */
   static async open(engagement: Engagement, reporting: Reporting): Promise<Workspace> {
     const [db, traffic] = await Promise.all([openEngagementDb(engagement.id), openTrafficStore(engagement.id)]);
-    const [audit, stored, seen] = await Promise.all([
+    const [audit, stored, seen, identities, counters, findings, checks] = await Promise.all([
       AuditLog.open(db, reporting.state),
       db.read.getAll('secrets'),
       db.read.getAll('seenHosts'),
+      Identities.open(db, reporting),
+      Counters.open(db),
+      db.read.getAll('findings'),
+      db.read.getAll('checks'),
     ]);
     const secrets = new SecretStore(stored, db, reporting.state);
-    return new Workspace(engagement, { db, traffic, audit, secrets, seen }, reporting);
+    return new Workspace(
+      engagement,
+      { db, traffic, audit, secrets, seen, identities, counters, findings, checks },
+      reporting,
+    );
   }
 
   configure(engagement: Engagement, serverUrl: string | undefined): void {
@@ -106,6 +138,7 @@ export class Workspace {
 
   async close(): Promise<void> {
     this.history.close();
+    this.checks.close();
     await Promise.allSettled([this.seenHosts.save(), this.secrets.save()]);
     await this.db.close();
     this.traffic.close();

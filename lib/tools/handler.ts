@@ -11,6 +11,8 @@ import type { TaskInfo, TaskResult } from '../core/task.ts';
 import type { JwtParts } from '../core/tokens/jwt.ts';
 import type { TokenPool } from '../core/tokens/survey.ts';
 import type { Page, Range } from '../core/worker-api.ts';
+import type { FindingsCapabilities } from './findings-capabilities.ts';
+import type { IdentityCapabilities, IdentityPlanning } from './identities/index.ts';
 
 /** Only what is in scope now, and only masked. */
 export interface Traffic {
@@ -36,15 +38,6 @@ export interface Egress {
   send(order: Order, options?: { followRedirects?: boolean }): Promise<Sent>;
 }
 
-/** What resuming a paused task would allow. */
-export interface Resumption {
-  summary: string;
-  requests: number;
-  hosts: readonly string[];
-  /** Counting those already sent. */
-  requestsInAll: number;
-}
-
 export interface Tasks {
   list(): readonly TaskInfo[];
   /** Waits up to `waitMs` for a running task to stop. */
@@ -52,7 +45,6 @@ export interface Tasks {
   results(id: string, range: Range): Promise<Page<TaskResult>>;
   pause(id: string): Promise<TaskInfo>;
   cancel(id: string): Promise<TaskInfo>;
-  resumption(id: string): Resumption;
   resume(id: string): Promise<TaskInfo>;
 }
 
@@ -60,11 +52,13 @@ export interface Tasks {
 export interface Job {
   /** The exchanges that the approval covers. */
   readonly exchangeIds: readonly number[];
+  /** The plan's own, as it was approved. */
+  readonly binding: unknown;
   /** Runs one step for each item, several at a time. A step that has ever started is never run again. */
   each<Item>(items: readonly Item[], step: (item: Item) => Promise<Omit<TaskResult, 'index'>>): Promise<TaskResult[]>;
 }
 
-export interface Capabilities {
+export interface Capabilities extends FindingsCapabilities, IdentityCapabilities {
   scope: Scope & { seenHosts: readonly { rule: string; count: number }[] };
   scopeEditor: { add(rule: ScopeRule): Promise<void>; remove(rule: ScopeRule): Promise<void> };
   engagement: Pick<Engagement, 'mode' | 'recording' | 'rules'>;
@@ -100,7 +94,8 @@ export type Handler<N extends ToolName> = (
 /** What a call would do, worked out before anyone is asked. The approval covers this and no more. */
 export interface Plan {
   summary: string;
-  /** The requests that are known beforehand. They are checked, and the first few go on the card. */
+  /** The requests that are known beforehand. Those of a job go step by step.
+   * They are checked, and the first few go on the card. */
   orders?: readonly Order[];
   /** The most requests that it may send. */
   requests?: number;
@@ -109,10 +104,13 @@ export interface Plan {
   /** Hosts beyond those of `orders`. */
   hosts?: readonly string[];
   exchangeIds?: readonly number[];
+  /** Anything else that a job must keep to, as JSON. */
+  binding?: unknown;
 }
 
 /** A planner can read, but holds nothing that sends or changes. */
 export type Planner<N extends ToolName> = (
   args: Args<N>,
-  capabilities: Pick<Capabilities, 'engagement' | 'scope' | 'traffic'> & { tasks: Pick<Tasks, 'resumption'> },
+  capabilities: Pick<Capabilities, 'engagement' | 'scope' | 'traffic'> &
+    IdentityPlanning & { tasks: { resumption(id: string): Promise<Plan> } },
 ) => Plan | Promise<Plan>;

@@ -1,7 +1,11 @@
 import type { catalog, ToolName } from '../catalog/index.ts';
 import { listStreamMessages, readBody } from './bodies.ts';
+import { deleteCheck, listChecks, planDeleteCheck, planSaveCheck, saveCheck, scanPassive } from './checks.ts';
+import { createFinding, deleteFinding, generateReport, getFinding, listFindings, updateFinding } from './findings.ts';
 import type { Handler, Planner } from './handler.ts';
 import { getSessionContext } from './hidden.ts';
+import { identityHandlers, identityPlanners } from './identities/index.ts';
+import { listNotes, saveNote } from './notes.ts';
 import {
   draftRequest,
   planReplayBatch,
@@ -38,6 +42,17 @@ export const handlers: { [N in ToolName]: Handler<N> } = {
   send_request: sendRequest,
   replay_request: replayRequest,
   replay_batch: replayBatch,
+  ...identityHandlers,
+  scan_passive: scanPassive,
+  list_checks: listChecks,
+  save_check: saveCheck,
+  delete_check: deleteCheck,
+  list_findings: listFindings,
+  get_finding: getFinding,
+  create_finding: createFinding,
+  update_finding: updateFinding,
+  delete_finding: deleteFinding,
+  generate_report: generateReport,
   list_tasks: listTasks,
   get_task: getTask,
   pause_task: pauseTask,
@@ -47,6 +62,8 @@ export const handlers: { [N in ToolName]: Handler<N> } = {
   compute_hash: computeHash,
   inspect_jwt: inspectJwt,
   analyze_tokens: analyzeTokens,
+  save_note: saveNote,
+  list_notes: listNotes,
   get_session_context: getSessionContext,
 };
 
@@ -59,5 +76,8 @@ export const planners: { [N in ToolName]?: Planner<N> } = {
   send_request: planSendRequest,
   replay_request: planReplayRequest,
   replay_batch: planReplayBatch,
+  ...identityPlanners,
+  save_check: planSaveCheck,
+  delete_check: planDeleteCheck,
   resume_task: planResumeTask,
 } satisfies { [N in AskingTool]: Planner<N> };

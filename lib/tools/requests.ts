@@ -23,7 +23,11 @@ function editsOf(args: Omit<Args<'replay_request'>, 'id'>): RequestEdits {
 const newOrder = ({ headers, ...args }: Args<'send_request'>): Order => ({
   edits: editsOf({ ...args, set_headers: headers }),
 });
-const replayOrder = ({ id, ...args }: Args<'replay_request'>): Order => ({ originalId: id, edits: editsOf(args) });
+const replayOrder = ({ id, ...args }: Args<'replay_request'>): Order => ({
+  originalId: id,
+  identity: args.identity,
+  edits: editsOf(args),
+});
 
 function planOne(summary: string, order: Order, followRedirects = false): Plan {
   return followRedirects
@@ -40,7 +44,9 @@ async function sendOne(order: Order, followRedirects: boolean | undefined, egres
   const last = hops.at(-1) ?? hops[0];
   const intro = [
     ...hops.map(describeOutcome),
-    ...(order.originalId === undefined ? [] : [`A replay of #${order.originalId}.`]),
+    ...(order.originalId === undefined
+      ? []
+      : [`A replay of #${order.originalId}${last.identity ? ` as ${last.identity}` : ''}.`]),
     ...(stoppedBecause ? [`The redirect was not followed: ${stoppedBecause}`] : []),
     ...(last.response?.status === 304 ? ['For the body, remove the If-None-Match and If-Modified-Since headers.'] : []),
   ];
@@ -76,7 +82,7 @@ export const planReplayBatch: Planner<'replay_batch'> = async (args, { traffic, 
   const count = requests < exchangeIds.length ? `${requests} of the ${exchangeIds.length}` : requests;
   return {
     summary: `Replay ${count} ${exchangeIds.length === 1 ? 'match' : 'matches'} of “${shorten(args.query, 200)}”`,
-    orders: exchangeIds.map((originalId) => ({ originalId, edits })),
+    orders: exchangeIds.map((originalId) => ({ originalId, identity: args.identity, edits })),
     requests,
     hosts: [...new Set(exchangeIds.map((id) => URL.parse(traffic.summary(id).url)?.host ?? ''))],
     exchangeIds,
@@ -86,7 +92,7 @@ export const planReplayBatch: Planner<'replay_batch'> = async (args, { traffic, 
 export const replayBatch: Handler<'replay_batch'> = async (args, { egress, job }) => {
   const edits = editsOf(args);
   const results = await job.each(job.exchangeIds, async (originalId) => {
-    const [sent] = (await egress.send({ originalId, edits })).hops;
+    const [sent] = (await egress.send({ originalId, identity: args.identity, edits })).hops;
     return {
       text: `${describeOutcome(sent)}, from #${originalId}`,
       exchangeId: sent.id,

@@ -1,4 +1,3 @@
-import type { Tool } from '@modelcontextprotocol/client';
 import type { AssistantModelMessage, FinishReason, ToolCallPart } from 'ai';
 import { z } from 'zod';
 import { newCallId } from '../hub/deliver.ts';
@@ -22,14 +21,14 @@ const CUT_SHORT: Partial<Record<FinishReason, string>> = {
 const toolArguments = z.record(z.string(), z.unknown());
 
 /** Gives each call an id of our own, in the history too, because a provider's ids can repeat. */
-export function readReply({ parts, finishReason }: ModelReply, tools: readonly Tool[], device: string): Reply {
+export function readReply({ parts, finishReason }: ModelReply, device: string): Reply {
   const cause = CUT_SHORT[finishReason];
   if (cause) throw new ModelFailure(`${cause} Send a message to carry on.`);
 
   const calls: PendingCall[] = [];
   const content = parts.map((part) => {
     if (part.type !== 'tool-call') return part;
-    const call = { id: newCallId(), name: part.toolName, device, ...checkCall(part, tools) };
+    const call = { id: newCallId(), name: part.toolName, device, ...checkCall(part) };
     calls.push(call);
     return { ...part, toolCallId: call.id, input: call.args };
   });
@@ -37,13 +36,9 @@ export function readReply({ parts, finishReason }: ModelReply, tools: readonly T
   return { message: spoke ? { role: 'assistant', content } : undefined, calls };
 }
 
-/** The browser checks the arguments against the tool's schema. This catches only what cannot be sent to it. */
-function checkCall({ toolName, input }: ToolCallPart, tools: readonly Tool[]): Pick<PendingCall, 'args' | 'fault'> {
+/** The browser judges, and logs, the tool's name and arguments. This catches only what cannot be sent to it. */
+function checkCall({ toolName, input }: ToolCallPart): Pick<PendingCall, 'args' | 'fault'> {
   const args = toolArguments.safeParse(input).data;
-  if (!tools.some(({ name }) => name === toolName)) {
-    const names = tools.map(({ name }) => name).join(', ');
-    return { args: args ?? {}, fault: `There is no tool named ${toolName}, or it is disabled. Use one of: ${names}.` };
-  }
   if (args) return { args };
   const sent = (typeof input === 'string' ? input : JSON.stringify(input)).slice(0, 200).toWellFormed();
   return {

@@ -93,7 +93,7 @@ export class Run {
     });
     const question = { instructions: instructionsFor(context), history, tools };
     const onText = (delta: string): Promise<void> => this.#edit((session) => appendText(session, delta));
-    const reply = readReply(await askModel(model, question, onText, this.#signal), tools, device);
+    const reply = readReply(await askModel(model, question, onText, this.#signal), device);
     if (!reply.message && row.steps === 0) {
       throw new ModelFailure('The model gave an empty reply. Send a message to try again, or choose another model.');
     }

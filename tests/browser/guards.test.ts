@@ -43,6 +43,18 @@ beforeAll(async () => {
   const handleOf = (part) => `{{secret:${rows.find(({ value }) => value.includes(part)).id}}}`;
   known = { ids, handles: Object.values(PLANTED).map(handleOf), jwt: handleOf(PLANTED.signature) };
   await app.call('replay_batch', { query: 'path:/echo' });
+  const draft = async (title) =>
+    /F\d+/.exec(
+      (
+        await app.call('create_finding', {
+          title,
+          severity: 'low',
+          evidence: [ids.echo, ids.login],
+          highlights: known.handles.slice(0, 1),
+        })
+      ).text,
+    )[0];
+  Object.assign(known, { finding: await draft('Echo'), spareFinding: await draft('Spare') });
 });
 
 afterAll(() => Promise.all([app?.stop(), target.close(), outside.close(), model.close()]));
@@ -64,6 +76,10 @@ function workingArguments(tool) {
   const plain = ({ type, items, enum: choices }) =>
     choices?.[0] ?? { string: 'x', integer: 1, number: 1, boolean: true, array: items && [plain(items)] }[type];
   const special = {
+    get_finding: { id: known.finding },
+    create_finding: { evidence: [ids.echo] },
+    update_finding: { id: known.finding, title: 'Renamed' },
+    delete_finding: { id: known.spareFinding },
     annotate_exchange: { comment: 'Seen' },
     describe_endpoint: { id: ids.echo },
     import_api_definition: { id: ids['openapi.json'] },

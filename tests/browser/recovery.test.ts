@@ -57,6 +57,19 @@ test('a card outlives a server restart, and comes back after a worker restart', 
   expect(target.requests.filter(({ url }) => url === '/once')).toHaveLength(1);
 });
 
+test('a card is withdrawn when its run was stopped while the stream was cut', async () => {
+  const { app, panel, target } = await setUp();
+  await panel.ask('sendMessage', 'gone', JSON.stringify([['send_request', { method: 'POST', url: target.origin }]]));
+  await panel.card();
+  app.relay.silence();
+  await fetch(`${app.serverUrl}/api/v1/sessions/gone/stop`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${app.token}` },
+  });
+  app.relay.cut('/api/v1/mcp');
+  await expect.poll(async () => (await panel.state()).approvals).toEqual([]);
+});
+
 test('streams that fall silent, as after sleep, are noticed and opened again', async () => {
   const { app, panel } = await setUp();
   await panel.ask('watchSession', 'asleep');

@@ -203,6 +203,20 @@ test('a request that makes the server drop the connection is not sent a second t
   expect(target.requests.filter(({ url }) => url === '/drop')).toHaveLength(1);
 });
 
+test('replays a Latin-1 header value byte for byte', async () => {
+  const { id } = await browsed('/latin-header', { headers: { 'x-name': 'José' } });
+  const original = last().headers['x-name'];
+  const { text } = await replay(id);
+  expect([last().headers['x-name'], original]).toEqual(['José', 'José']);
+  expect(text).not.toContain('changed or dropped');
+});
+
+test('says so when a header to be removed was not there', async () => {
+  const { id } = await browsed('/typo');
+  expect((await replay(`#${id}`, { remove_headers: ['Cookies'] })).text).toMatch(/NOT REMOVED.*Cookies.*had: .*Cookie/);
+  expect((await replay(id, { remove_headers: ['Cookie: sid'] })).text).toContain('names alone');
+});
+
 test('sends a binary body', async () => {
   await send({ method: 'POST', body_base64: 'AP+ACg==' });
   expect([...last().body]).toEqual([0x00, 0xff, 0x80, 0x0a]);
@@ -219,6 +233,7 @@ test.each([
   [{ method: 'TRACE' }, /cannot send TRACE/],
   [{ path: '/a/../b' }, /dot segments/],
   [{ path: '/a/%2e%2e/b' }, /dot segments/],
+  [{ path: '/?q=1--#&b=2' }, /%23/],
   [{ path: '/?q=<b>' }, /percent-encoding/],
   [{ headers: ['X-A: 1', 'x-a: 2'] }, /twice/],
   [{ headers: ['X-A: 1\r\nX-B: 2'] }, /line break/],

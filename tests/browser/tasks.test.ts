@@ -130,6 +130,50 @@ test('an approval covers the matches that the card counted, not those that come 
   expect(target.requests.map(({ url }) => url)).toEqual(['/late/1', '/late/2', '/late/1']);
 });
 
+test('a job never runs past the requests that were reviewed, and resuming shows the next ones', async () => {
+  const byHand = (method, path) =>
+    panel.ask('runTool', 'send_request', { method, url: `${target.origin}/mixed/${path}` });
+  for (const [method, path] of [
+    ['GET', 'other'],
+    ['GET', 'user/7'],
+    ['DELETE', 'account/7'],
+  ])
+    await byHand(method, path);
+  target.requests.length = 0;
+  await panel.ask('updateEngagement', { mode: 'manual' });
+  const approve = async (call) => {
+    const card = await panel.card();
+    await panel.ask('answerApproval', card.id, { kind: 'once' });
+    return [card.requests.map(({ method }) => method), await call];
+  };
+
+  const [shown, task] = await approve(
+    startBatch({ query: 'path:/mixed/', find: '/7', replace: '/8', max_requests: 2 }),
+  );
+  expect(await settled(task)).toMatch(/^paused/);
+  expect([shown, target.requests.map(({ method }) => method)]).toEqual([['GET'], ['GET']]);
+  expect((await approve(app.call('resume_task', task)))[0]).toEqual(['DELETE']);
+  expect(await settled(task)).toMatch(/^done/);
+  await panel.ask('updateEngagement', { mode: 'autonomous' });
+
+  await panel.ask('addRules', [{ effect: 'exclude', text: `${target.origin}/mixed` }]);
+  expect((await settled(task)).split('\n').slice(1).join()).not.toContain('/mixed/');
+});
+
+test('a job pauses when its tool is disabled or its session is deleted', async () => {
+  await setRules({ requestsPerSecond: 10 });
+  const task = await startBatch();
+  await someSent(1);
+  await panel.ask('updateEngagement', { tools: { replay_batch: { enabled: false } } });
+  expect(await settled(task)).toMatch(/^paused[^]*disabled replay_batch/);
+  await panel.ask('updateEngagement', { tools: {} });
+
+  await panel.ask('sendMessage', 'doomed', JSON.stringify([['replay_batch', BATCH]]));
+  await expect.poll(async () => (await panel.state()).tasks[0].sessionId).toBe('doomed');
+  await panel.ask('deleteSession', 'doomed');
+  await expect.poll(async () => (await panel.state()).tasks[0].state).toBe('paused');
+});
+
 test('pause holds, resume carries on, and cancel is final', async () => {
   await setRules({ requestsPerSecond: 20 });
   const task = await startBatch();

@@ -57,6 +57,8 @@ test('call ids are unique though the provider repeats its own', async () => {
 
 test('refusals, unknown tools, malformed arguments and browser errors become results', async () => {
   const tools = { deny: () => result('Rejected: not now', 'denied'), broken: () => Promise.reject(new Error('Boom')) };
+  // The browser is asked even about a tool that it does not list, so that the attempt is in its log.
+  Object.defineProperty(tools, 'nope', { value: () => result('It is disabled', 'denied') });
   const calls = [
     { name: 'deny' },
     { name: 'nope' },
@@ -69,7 +71,7 @@ test('refusals, unknown tools, malformed arguments and browser errors become res
   const results = ofType(events, 'TOOL_CALL_RESULT');
   expect(results.map(({ metadata, content }) => `${metadata.outcome}: ${content}`)).toEqual([
     'denied: Rejected: not now',
-    expect.stringMatching(/^failed: There is no tool named nope.*deny, broken/),
+    'denied: It is disabled',
     expect.stringMatching(/^failed: Nothing ran.*\{"text": $/),
     expect.stringMatching(/^failed: Nothing ran.*\[1\]$/),
     expect.stringMatching(/^failed: .*Boom/),
@@ -79,7 +81,7 @@ test('refusals, unknown tools, malformed arguments and browser errors become res
       .slice(2)
       .map(({ content }) => content),
   ).toEqual(results.map(({ content }) => content));
-  expect(peer.calls.map(({ name }) => name)).toEqual(['deny', 'broken']);
+  expect(peer.calls.map(({ name }) => name)).toEqual(['deny', 'nope', 'broken']);
   expect(replies(events)).toEqual(['Done.']);
 });
 

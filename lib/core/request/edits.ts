@@ -1,5 +1,5 @@
 import { boundedBody, textBody } from '../body-text.ts';
-import { type Body, EMPTY_BODY, type Header, type HttpRequest } from '../exchange.ts';
+import { type Body, EMPTY_BODY, type Header, headerValue, type HttpRequest } from '../exchange.ts';
 import type { Lens } from '../lens.ts';
 import type { RequestEdits } from './order.ts';
 import { swapInBody, swapVisible } from './swap.ts';
@@ -13,6 +13,8 @@ const FRAMING = new Set([
   'proxy-connection',
   'transfer-encoding',
 ]);
+
+const FRAGMENT = 'Not sent: a browser drops a # and all that follows it from a URL. Write it as %23, or leave it out.';
 
 /** The request that a new one is edited from. */
 export function blankRequest(userAgent: string): HttpRequest {
@@ -38,6 +40,11 @@ export function withoutFraming(request: HttpRequest): HttpRequest {
 }
 
 function editHeaders(headers: readonly Header[], { setHeaders = [], removeHeaders = [] }: RequestEdits): Header[] {
+  if (removeHeaders.some((name) => /[:=]/.test(name.slice(1)))) {
+    throw new Error(
+      'remove_headers takes names alone, such as "Cookie". To drop one cookie, set the header without it.',
+    );
+  }
   const dropped = new Set(
     [...removeHeaders, ...setHeaders.map(([name]) => name)].map((name) => name.trim().toLowerCase()),
   );
@@ -47,7 +54,19 @@ function editHeaders(headers: readonly Header[], { setHeaders = [], removeHeader
 /** Joined as text, because a URL parser would quietly tidy the very things that a test is about. */
 function editUrl(original: string, url: string | undefined): string {
   if (url === undefined) return original;
-  return url.startsWith('/') && original !== '' ? new URL(original).origin + url : url;
+  if (/^\s*[a-z][\w+.-]*:\/\//i.test(url)) return url;
+  if (original !== '' && url.startsWith('/')) return new URL(original).origin + url;
+  if (original !== '' && url.startsWith('?')) return original.replace(/[?#].*/s, '') + url;
+  const others = original === '' ? '' : ', or as a path that starts with /';
+  throw new Error(`Write the URL in full, starting with http:// or https://${others}.`);
+}
+
+/** Whoever meant to take a credential away must learn that it is still there. */
+export function idleRemovals({ headers }: HttpRequest, { removeHeaders = [] }: RequestEdits): string[] {
+  const absent = removeHeaders.filter((name) => headerValue(headers, name.trim()) === undefined);
+  if (absent.length === 0) return [];
+  const present = portableHeaders(headers).map(([name]) => name);
+  return [`NOT REMOVED, as there is no such header: ${absent.join(', ')}. The original had: ${present.join(', ')}.`];
 }
 
 function editBody(original: Body, body: RequestEdits['body']): Body {
@@ -56,6 +75,7 @@ function editBody(original: Body, body: RequestEdits['body']): Body {
 }
 
 export function applyEdits(original: HttpRequest, edits: RequestEdits, lens: Lens): HttpRequest {
+  if (edits.url?.includes('#')) throw new Error(FRAGMENT);
   const request: HttpRequest = {
     method: edits.method ?? original.method,
     url: editUrl(original.url, edits.url),
@@ -71,5 +91,6 @@ export function applyEdits(original: HttpRequest, edits: RequestEdits, lens: Len
   if (path === undefined && body === undefined) {
     throw new Error('The text to find is in neither the path, the query nor the body. Check it with get_exchange.');
   }
+  if (path !== undefined && edits.swap.replace.includes('#')) throw new Error(FRAGMENT);
   return { ...request, url: origin + (path ?? rest), body: body ?? request.body };
 }

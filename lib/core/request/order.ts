@@ -17,6 +17,8 @@ export interface RequestEdits {
  */
 export interface Order {
   originalId?: number;
+  /** Whose credentials it carries in place of the original's. */
+  identity?: string;
   edits: RequestEdits;
 }
 

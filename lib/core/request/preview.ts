@@ -1,10 +1,15 @@
+import { sha256 } from '@noble/hashes/sha2.js';
 import type { Change, RequestPreview } from '../approval.ts';
+import { isUtf8 } from '../body-text.ts';
 import type { Header, HttpRequest } from '../exchange.ts';
 import type { Lens } from '../lens.ts';
 import { withoutFraming } from './edits.ts';
 
+/** Text is shown whatever type it claims to be, or a label could hide it from the tester. */
 function shownBody(request: HttpRequest, lens: Lens): string {
-  return lens.body(request) ?? `${request.body.bytes.length} binary bytes`;
+  const { body } = request;
+  const text = lens.body(request) ?? (isUtf8(body.bytes) ? lens.text(new TextDecoder().decode(body.bytes)) : undefined);
+  return text ?? `${body.bytes.length} binary bytes, sha256 ${sha256(body.bytes).toHex()}`;
 }
 
 function byName(headers: readonly Header[]): Map<string, Header> {

@@ -7,24 +7,51 @@ export interface Swap {
   replace: string;
 }
 
-const HANDLE = /\{\{secret:\d+\}\}/;
+const HANDLE = /(\{\{secret:\d+\}\})/;
+
+/** For each place in `masked` that is not inside a handle, the same place in `real`. */
+function alignment(real: string, masked: string): ((place: number) => number | undefined) | undefined {
+  const stretches: { from: number; to: number; shift: number }[] = [];
+  const pieces = masked.split(HANDLE);
+  let [from, position] = [0, 0];
+  for (const [index, piece] of pieces.entries()) {
+    if (index % 2 === 0) {
+      const start = index === pieces.length - 1 ? real.length - piece.length : real.indexOf(piece, position);
+      if (start < position || !real.startsWith(piece, start)) return undefined;
+      stretches.push({ from, to: from + piece.length, shift: start - from });
+      position = start + piece.length;
+    }
+    from += piece.length;
+  }
+  // Places are asked for in ascending order, give or take one match.
+  let current = 0;
+  return (place) => {
+    while (current > 0 && (stretches[current]?.from ?? Infinity) > place) current--;
+    while ((stretches[current]?.to ?? Infinity) < place) current++;
+    const stretch = stretches[current];
+    return stretch && place >= stretch.from ? place + stretch.shift : undefined;
+  };
+}
 
 /**
- * Replaces only in the stretches of `real` that its masked form shows. Were a secret's own characters to match,
- * a caller could read it by trying one guess after another. Gives `undefined` when nothing visible matches.
+ * Matches in the masked form of `real`, where a handle counts only as a whole. Were a secret's own characters to
+ * match, a caller could read it by trying one guess after another. Gives `undefined` when nothing matches.
  */
 export function swapVisible(real: string, masked: string, { find, replace }: Swap): string | undefined {
-  const stretches = masked.split(HANDLE);
-  if (!stretches.some((stretch) => stretch.includes(find))) return undefined;
-  let result = '';
+  const toReal = alignment(real, masked);
+  if (!toReal) return undefined;
+  const pieces: string[] = [];
   let position = 0;
-  for (const [index, stretch] of stretches.entries()) {
-    const start = index === stretches.length - 1 ? real.length - stretch.length : real.indexOf(stretch, position);
-    if (start < position || !real.startsWith(stretch, start)) return undefined;
-    result += real.slice(position, start) + stretch.replaceAll(find, () => replace);
-    position = start + stretch.length;
+  for (let at = masked.indexOf(find); at >= 0;) {
+    const [start, end] = [toReal(at), toReal(at + find.length)];
+    const isWhole = start !== undefined && end !== undefined;
+    if (isWhole) {
+      pieces.push(real.slice(position, start), replace);
+      position = end;
+    }
+    at = masked.indexOf(find, at + (isWhole ? find.length : 1));
   }
-  return result;
+  return pieces.length > 0 ? pieces.join('') + real.slice(position) : undefined;
 }
 
 export function swapInBody(message: Message, lens: Lens, swap: Swap): Body | undefined {

@@ -16,6 +16,7 @@ import { LateStart } from './late-start.ts';
 import { Recorder } from './recorder.ts';
 
 const BUSY_PAGE_MS = 3000;
+const REMINDER_MS = 10 * 60_000;
 const PAGE_LOAD_MS = 15_000;
 
 /** Keeps the debugger attached to exactly those tabs that are on an in-scope page. */
@@ -29,11 +30,20 @@ export class Capture {
   readonly #lateStarts = new Map<number, LateStart>();
   readonly #followed = new WeakMap<object, LateStart>();
   readonly #serial = new Serial();
+  #streamWarningAfter = 0;
 
   constructor(engagements: Engagements, reporting: Reporting) {
     this.#engagements = engagements;
     this.#reporting = reporting;
     this.#recorder = new Recorder(() => engagements.workspace);
+    this.#recorder.onUnknownStream = () => {
+      if (Date.now() < this.#streamWarningAfter) return;
+      this.#streamWarningAfter = Date.now() + REMINDER_MS;
+      reporting.problems.raise(
+        'stream',
+        'A tab has a WebSocket or event stream that opened before recording began or restarted. Its messages are not being recorded: reload that tab.',
+      );
+    };
     this.#recorder.onRequest = (tabId, method, url) => this.#lateStarts.get(tabId)?.reported(method, url);
   }
 

@@ -24,6 +24,8 @@ interface Open {
 export class Recorder {
   /** Called for each in-scope request that the debugger reports. */
   onRequest: (tabId: number, method: string, url: string) => void = () => {};
+  /** Called for a message of a stream that was opened before this worker, or before recording, began. */
+  onUnknownStream: () => void = () => {};
   readonly #workspace: () => Workspace;
   readonly #open = new Map<string, Open>();
   readonly #writes = new Set<Promise<unknown>>();
@@ -140,6 +142,7 @@ export class Recorder {
 
   #message(flow: Flow, message: StreamMessage | undefined): void {
     const url = flow.current?.sent.request.url;
+    if (message && url === undefined) this.onUnknownStream();
     if (message && url && this.#workspace().scope.includes(url)) this.#keep(flow.addMessage(message));
   }
 

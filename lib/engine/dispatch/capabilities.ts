@@ -7,6 +7,8 @@ import type { Warrant } from '../egress/egress.ts';
 import { prepare } from '../egress/prepare.ts';
 import type { Desk } from '../desk.ts';
 import type { Engagements } from '../engagements.ts';
+import { findingsCapabilities } from '../findings/capabilities.ts';
+import { identityCapabilities, identityPlanning } from '../identities/capabilities.ts';
 import type { Workspace } from '../workspace.ts';
 import { maskedTraffic, tokenReader } from './masked-view.ts';
 
@@ -35,6 +37,8 @@ function makers(
   const { workspace, egress, tasks } = desk;
   const { caller, signal } = warrant;
   return {
+    ...findingsCapabilities(workspace, warrant),
+    ...identityCapabilities(desk, warrant, job),
     scope: () => scopeView(workspace),
     scopeEditor: () => ({
       add: (rule) => engagements.addRules([rule], caller),
@@ -114,6 +118,7 @@ export async function runPlanner(
   const planner = planners[tool] as Untyped<Plan> | undefined;
   if (!planner) return { summary: catalog[tool].title };
   return planner(args, {
+    ...identityPlanning(desk, signal),
     engagement: workspace.engagement,
     scope: scopeView(workspace),
     traffic: maskedTraffic(workspace, signal),

@@ -1,4 +1,4 @@
-import { catalog, isToolName, type ToolName } from '../../catalog/index.ts';
+import { catalog, isToolName, listedTools, type ToolName } from '../../catalog/index.ts';
 import { parseInput } from '../../catalog/input.ts';
 import type { ToolSpec } from '../../catalog/tool.ts';
 import type { Caller, Permit } from '../../core/approval.ts';
@@ -15,6 +15,8 @@ import { review } from './review.ts';
 
 const WINDOW_MS = 15_000;
 const LOGGED_ARGUMENT_CHARS = 100_000;
+const CALLS_REMEMBERED = 10_000;
+const RAN_ELSEWHERE = 'Outcome unknown: this call began in another engagement, and it will not be run twice.';
 const OUTCOME_UNKNOWN =
   'Outcome unknown: the extension restarted during this call, and it will not be run twice. ' +
   'Check search_traffic with source:agent and list_tasks before repeating it.';
@@ -51,6 +53,7 @@ function storedResult({ outcome, result = '' }: AuditEntry): ToolResult {
 export class Dispatcher {
   readonly #engagements: Engagements;
   readonly #gate: Gate;
+  readonly #engagementOf = new Map<string, string>();
   readonly #running = new Map<string, Running>();
 
   constructor(engagements: Engagements, gate: Gate) {
@@ -88,6 +91,7 @@ export class Dispatcher {
     const { audit, secrets } = desk.workspace;
     const earlier = await audit.findCall(call.caller.callId);
     if (earlier) return storedResult(earlier);
+    if (this.#ranElsewhere(call, desk)) return { outcome: 'unknown', text: RAN_ELSEWHERE };
 
     const detail = shorten(secrets.lens.text(JSON.stringify(call.args)), LOGGED_ARGUMENT_CHARS);
     let entry: AuditEntry | undefined;
@@ -111,6 +115,17 @@ export class Dispatcher {
     return { outcome, text: masked };
   }
 
+  /** Each engagement logs its own calls, and one can be delivered again after the tester has switched. */
+  #ranElsewhere({ caller: { callId }, tool }: Call, desk: Desk): boolean {
+    if (onlyReads(tool)) return false;
+    const { id } = desk.workspace.engagement;
+    const first = this.#engagementOf.get(callId) ?? id;
+    this.#engagementOf.set(callId, first);
+    for (const old of this.#engagementOf.keys().take(this.#engagementOf.size > CALLS_REMEMBERED ? 1 : 0))
+      this.#engagementOf.delete(old);
+    return first !== id;
+  }
+
   async #govern(
     { caller, tool, args: given }: Call,
     desk: Desk,
@@ -118,7 +133,10 @@ export class Dispatcher {
     log: (fields: Pick<AuditEntry, 'outcome' | 'approval'>) => Promise<void>,
   ): Promise<string> {
     const { signal } = controller;
-    if (!isToolName(tool)) throw new Error(`There is no tool named ${shorten(tool, 100)}.`);
+    if (!isToolName(tool)) {
+      const names = listedTools.map(({ name }) => name).filter((name) => desk.isEnabled(name));
+      throw new Error(`There is no tool named ${shorten(tool, 100)}. Use one of: ${names.join(', ')}.`);
+    }
     desk.requireEnabled(tool);
     const args = parseInput(catalog[tool], given);
     const plan = await runPlanner(tool, args, { engagements: this.#engagements, desk }, signal);
@@ -141,11 +159,22 @@ export class Dispatcher {
     if (bucket === 'background') return started(await desk.tasks.start(application, permit), tool);
 
     const { signal } = controller;
-    const work = runHandler(tool, args, { engagements: this.#engagements, desk }, { caller, tool, permit, signal });
+    let taskId: string | undefined;
+    const onProgress = (done: number, total: number): void => {
+      if (taskId !== undefined) desk.tasks.progress(taskId, done, total);
+    };
+    const work = runHandler(
+      tool,
+      args,
+      { engagements: this.#engagements, desk },
+      { caller, tool, permit, signal, onProgress, binding: application.review.plan.binding },
+    );
     if (bucket !== 'windowed') return unlessAborted(work, signal);
     // A cancelled request is still recorded, so the handler is awaited rather than abandoned.
     const result = await within(WINDOW_MS, work).finally(() => signal.throwIfAborted());
-    return result ?? started(await desk.tasks.adopt(application, permit, work, controller), tool);
+    if (result !== undefined) return result;
+    taskId = await desk.tasks.adopt(application, permit, work, controller);
+    return started(taskId, tool);
   }
 }
 

@@ -72,9 +72,8 @@ export class Gate {
 
     const answer = await this.#approvals.ask(card, signal);
     if (answer.kind === 'reject') {
-      throw new Denied(
-        `The tester rejected this, so nothing ran.${answer.reason && ` Their reason: ${answer.reason}`}`,
-      );
+      const reason = this.#engagements.workspace.secrets.vault.maskTyped(answer.reason);
+      throw new Denied(`The tester rejected this, so nothing ran.${reason && ` Their reason: ${reason}`}`);
     }
     if (requestCount > 0) this.#latch.release();
     if (answer.kind === 'always') {
@@ -103,6 +102,6 @@ export class Gate {
   }
 }
 
-function permit(approval: string, { requestCount, concerns }: Review): Permit {
-  return { approval, requestsLeft: requestCount, accepted: concerns };
+function permit(approval: string, { requestCount, concerns, onlyOriginals }: Review): Permit {
+  return { approval, requestsLeft: requestCount, accepted: concerns, onlyOriginals };
 }

@@ -16,7 +16,9 @@ export interface Review {
   hosts: string[];
   concerns: string[];
   routine: boolean;
-  exchangeIds: readonly number[];
+  /** The exchanges whose replays were reviewed, when that is not all of them. */
+  onlyOriginals?: ReadonlySet<number>;
+  plan: Plan;
   previews(): RequestPreview[];
 }
 
@@ -41,11 +43,15 @@ export async function review(plan: Plan, workspace: Workspace, signal: AbortSign
       hosts.add(new URL(result.value.request.url).host);
       for (const concern of result.value.concerns) concerns.add(concern);
       // A request that changes state is shown ahead of any number of reads.
-      const isNewMethod = shown.every(({ request }) => request.method !== result.value.request.method);
-      if (shown.length < PREVIEWS || isNewMethod) shown.push(result.value);
+      const isNewKind = shown.every(
+        ({ request, identity }) => request.method !== result.value.request.method || identity !== result.value.identity,
+      );
+      if (shown.length < PREVIEWS || isNewKind) shown.push(result.value);
     }
   }
-  if (failures.length > 0 && shown.length === 0) throw failures[0];
+  const isCut = orders.length < (plan.orders?.length ?? 0);
+  // A job that is under way, or that has more to come, skips what cannot be sent.
+  if (failures.length > 0 && shown.length === 0 && !isCut && plan.requestsInAll === undefined) throw failures[0];
 
   const { maxRequests } = workspace.engagement.rules;
   if (requestsInAll > maxRequests)
@@ -56,9 +62,13 @@ export async function review(plan: Plan, workspace: Workspace, signal: AbortSign
     requestCount,
     hosts: [...hosts],
     concerns: [...concerns],
-    routine: only !== undefined && isRoutineRead(only.request, only.original),
-    exchangeIds,
+    routine: only !== undefined && isRoutineRead(only.request, only.basis),
+    onlyOriginals: isCut ? new Set(orders.flatMap(({ originalId }) => originalId ?? [])) : undefined,
+    plan,
     previews: () =>
-      shown.map(({ request, original }) => previewRequest(request, original, workspace.secrets.vault.lens)),
+      shown.map(({ request, original, identity }) => ({
+        ...previewRequest(request, original, workspace.secrets.vault.lens),
+        identity,
+      })),
   };
 }

@@ -21,15 +21,19 @@ export interface Warrant {
   caller: Caller;
   tool: string;
   permit: Permit;
+  /** The plan's own, as it was approved. */
+  binding?: unknown;
   /** Aborts what is waiting and what is in flight. */
   signal: AbortSignal;
   /** Aborts only what is still waiting. */
   pause?: AbortSignal;
-  /** A job's reads share connections. */
   inBulk?: boolean;
   onSent?(): void;
+  onProgress?: (done: number, total: number) => void;
   readOriginal?: ReadOriginal;
 }
+
+const FAST_RATE = 100;
 
 type Flight = Transmitted & Pick<NewExchange, 'startedAt' | 'durationMs'>;
 
@@ -44,13 +48,16 @@ export class Egress {
   }
 
   async send(order: Order, followRedirects: boolean, warrant: Warrant): Promise<Sent> {
-    const { request: first, concerns } = await prepare(order, this.#workspace, warrant.readOriginal);
+    if (order.originalId !== undefined && warrant.permit.onlyOriginals?.has(order.originalId) === false) {
+      throw new NotNow('It has reached the end of the requests that were approved.');
+    }
+    const { request: first, concerns, identity, remarks } = await prepare(order, this.#workspace, warrant.readOriginal);
     const unseen = concerns.find((concern) => !warrant.permit.accepted.includes(concern));
     if (unseen) throw new Denied(`Not sent, because the approval does not cover this: ${unseen}`);
 
     const { lens } = this.#workspace.secrets;
     let request = first;
-    let exchange = await this.#sendOne(request, order.originalId, warrant);
+    let exchange = await this.#sendOne(request, { parentId: order.originalId, identity, remarks }, warrant);
     const hops: Sent['hops'] = [maskExchange(exchange, lens)];
     if (!followRedirects) return { hops };
 
@@ -62,7 +69,7 @@ export class Egress {
       try {
         requireScope(this.#workspace.scope, target.href);
         request = sendable(chain.next(request, exchange.response, target), exchange.response.protocol);
-        exchange = await this.#sendOne(request, exchange.id, warrant);
+        exchange = await this.#sendOne(request, { parentId: exchange.id, identity }, warrant);
       } catch (error) {
         return { hops, stoppedBecause: errorMessage(error) };
       }
@@ -70,10 +77,14 @@ export class Egress {
     }
   }
 
-  async #sendOne(asked: HttpRequest, parentId: number | undefined, warrant: Warrant): Promise<Exchange> {
+  async #sendOne(
+    asked: HttpRequest,
+    about: Pick<NewExchange, 'parentId' | 'identity' | 'remarks'>,
+    warrant: Warrant,
+  ): Promise<Exchange> {
     const { audit, history, secrets } = this.#workspace;
     const { caller, tool, permit } = warrant;
-    this.#checkRules(asked.url);
+    this.#checkRules(asked.url, tool);
     if (permit.onlyHost !== undefined && permit.onlyHost !== new URL(asked.url).host) {
       throw new Denied(`The grant covers only ${permit.onlyHost}.`);
     }
@@ -85,7 +96,7 @@ export class Egress {
     let flight: Flight;
     permit.requestsLeft--;
     try {
-      using transmission = prepareTransmission(request, warrant.inBulk === true && READ_METHODS.has(request.method));
+      using transmission = prepareTransmission(request, this.#sharesConnections(request, warrant));
       entry = await audit.add({
         kind: 'request',
         ...caller,
@@ -103,12 +114,14 @@ export class Egress {
 
     const { sentHeaders, ...rest } = flight;
     const { startedAt: at, response, error } = rest;
+    const sent = asSent(request, sentHeaders, response);
     const exchange: NewExchange = {
-      ...asSent(request, sentHeaders, response?.protocol ?? ''),
+      ...about,
       ...rest,
+      request: sent.request,
+      remarks: [...(about.remarks ?? []), ...sent.remarks],
       source: caller.actor === 'tester' ? 'tester' : 'agent',
       resourceType: 'fetch',
-      parentId,
     };
     const id = await history.add(exchange).catch((cause: unknown) => {
       throw new Error(`The request was sent, but its record could not be stored: ${errorMessage(cause)}`, { cause });
@@ -119,6 +132,7 @@ export class Egress {
       result: error ?? String(response?.status),
       exchangeId: id,
     } as const;
+    if (about.identity) await this.#workspace.identities.absorb(about.identity, exchange);
     // The request has left, so a failure to log its end must not look like one to send it. It reads as unknown.
     await audit.update(entry, end).catch(() => {});
     return { ...exchange, id };
@@ -134,7 +148,7 @@ export class Egress {
     await this.#pacer.turn(hostname, waiting);
     // The scope or the hours may have changed during the wait.
     waiting.throwIfAborted();
-    this.#checkRules(url);
+    this.#checkRules(url, warrant.tool);
 
     warrant.onSent?.();
     const startedAt = Date.now();
@@ -143,8 +157,16 @@ export class Egress {
     return { ...transmitted, startedAt, durationMs: Date.now() - startedAt };
   }
 
-  #checkRules(url: string): void {
+  /** A new connection for each request is what keeps the browser from repeating one. Only a fast job's reads do without. */
+  #sharesConnections({ method }: HttpRequest, { inBulk }: Warrant): boolean {
+    return (
+      inBulk === true && READ_METHODS.has(method) && this.#workspace.engagement.rules.requestsPerSecond > FAST_RATE
+    );
+  }
+
+  #checkRules(url: string, tool: string): void {
     const { scope, engagement } = this.#workspace;
+    if (engagement.tools[tool]?.enabled === false) throw new NotNow(`The tester has disabled ${tool}.`);
     if (!scope.includes(url)) requireScope(scope, url);
     const closed = closedBecause(engagement.rules, new Date());
     if (closed) throw new NotNow(`Nothing was sent, because ${closed}.`);

@@ -5,6 +5,7 @@ import { ServerClient, ServerRefusal } from '../../platform/server-client.ts';
 import type { Pairing } from '../../platform/storage/profile-db.ts';
 import { CONNECTION_HEADER, mcpStreamEvents, SESSION_HEADER } from '../../protocol/mcp.ts';
 import type { State } from '../state.ts';
+import { Orphans } from './orphans.ts';
 import { ToolServer, type ToolService } from './tool-server.ts';
 
 const FIRST_RETRY_MS = 200;
@@ -28,6 +29,7 @@ export class Link {
   readonly #state: State;
   readonly #service: ToolService;
   readonly #listener: LinkListener;
+  readonly #orphans: Orphans;
   #pairing: Pairing | undefined;
   #loop = new AbortController();
   #tools: ToolServer | undefined;
@@ -36,6 +38,7 @@ export class Link {
     this.#state = state;
     this.#service = service;
     this.#listener = listener;
+    this.#orphans = new Orphans((callId, reason) => service.cancel(callId, reason));
   }
 
   require(): Connection {
@@ -94,7 +97,7 @@ export class Link {
     const lost = (cause: unknown): void =>
       ended.abort(new Error('The connection to the agent server was lost.', { cause }));
     const connectionId = Promise.withResolvers<string>();
-    const tools = new ToolServer(this.#service, async (body, sessionId) => {
+    const tools = new ToolServer(this.#service, this.#orphans, async (body, sessionId) => {
       const headers = { [CONNECTION_HEADER]: await connectionId.promise, [SESSION_HEADER]: sessionId };
       // A reply that cannot be posted is asked for again on the next connection.
       await client.request('POST', '/mcp', { body, headers }).catch(lost);
@@ -123,12 +126,14 @@ export class Link {
       this.connection = { id: await Promise.race([connectionId.promise, over]), client };
       this.#tools = tools;
       await Promise.race([this.#listener.connected(this.connection), over]);
+      this.#orphans.reconnected();
       onUp();
       return await over;
     } catch (error) {
       return error;
     } finally {
       ended.abort();
+      this.#orphans.disconnected();
       await tools.close();
     }
   }

@@ -19,12 +19,15 @@ import {
   OUTCOME_META,
   OUTSIDE_SESSION,
 } from '../../protocol/mcp.ts';
+import { REPORT_METHOD, reportParams, reportResult } from '../../protocol/report.ts';
 import type { Call } from '../dispatch/dispatcher.ts';
+import type { Orphans } from './orphans.ts';
 
 export interface ToolService {
   isEnabled(tool: string): boolean;
   call(call: Call): Promise<ToolResult>;
   cancel(callId: string, reason: Cancelled): void;
+  report(id: string): string;
   mask(sessionId: string, texts: string[]): Promise<{ engagementId: string; texts: string[] }>;
 }
 
@@ -52,7 +55,7 @@ export class ToolServer {
   readonly #sessions = new Map<string | number, string>();
   #closed = false;
 
-  constructor(service: ToolService, post: Post) {
+  constructor(service: ToolService, orphans: Orphans, post: Post) {
     this.#transport = {
       start: async () => {},
       close: async () => this.#transport.onclose?.(),
@@ -67,11 +70,15 @@ export class ToolServer {
     this.#server.setRequestHandler(MASK_METHOD, { params: maskParams, result: maskResult }, ({ sessionId, texts }) =>
       service.mask(sessionId, texts),
     );
+    this.#server.setRequestHandler(REPORT_METHOD, { params: reportParams, result: reportResult }, ({ id }) => ({
+      text: service.report(id),
+    }));
     this.#server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
       const { id: callId, sessionId } = callMeta.parse(mcpReq._meta?.[CALL_META]);
+      orphans.delivered(callId);
       mcpReq.signal.addEventListener('abort', () => {
-        // A lost connection aborts too, but then the call goes on, and its second delivery joins it.
-        if (!this.#closed) service.cancel(callId, new Cancelled('The caller cancelled it.'));
+        if (this.#closed) orphans.add(callId);
+        else service.cancel(callId, new Cancelled('The caller cancelled it.'));
       });
       const caller = { actor: sessionId === OUTSIDE_SESSION ? 'mcp' : 'agent', sessionId, callId } as const;
       const { outcome, text } = await service.call({ caller, tool: params.name, args: params.arguments ?? {} });

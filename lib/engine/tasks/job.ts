@@ -50,6 +50,7 @@ export function createJob({ record, steps, halted, rules, onProgress }: JobOptio
 
   return {
     exchangeIds: record.exchangeIds,
+    binding: record.binding,
     each: async (items, step) => {
       const first = nextIndex;
       nextIndex += items.length;

@@ -3,13 +3,14 @@ import { Cancelled, errorMessage, NotNow } from '../../core/errors.ts';
 import type { TaskInfo, TaskRecord, TaskResult, TaskState } from '../../core/task.ts';
 import { unlessAborted, within } from '../../core/waiting.ts';
 import type { Page, Range } from '../../core/worker-api.ts';
-import type { Job, Resumption, Tasks } from '../../tools/handler.ts';
+import type { Job, Plan, Tasks } from '../../tools/handler.ts';
 import type { Application } from '../dispatch/gate.ts';
 import type { Warrant } from '../egress/egress.ts';
 import { readAhead } from '../egress/read-ahead.ts';
 import type { Reporting } from '../problems.ts';
 import type { Workspace } from '../workspace.ts';
 import { createJob } from './job.ts';
+import { planResumption } from './resumption.ts';
 import { StepLog } from './step-log.ts';
 
 export interface TaskHooks {
@@ -69,10 +70,9 @@ export class TaskEngine {
     for (const record of records.toSorted((a, b) => Number(a.id.slice(1)) - Number(b.id.slice(1)))) {
       const task = this.#track(record);
       if (record.state === 'running') {
-        const sinceSaved = (await task.steps.count()) - record.done;
+        const sinceSaved = record.resumable ? (await task.steps.count()) - record.done : 0;
         record.done += sinceSaved;
         record.requestsSent += sinceSaved;
-        record.permit.requestsLeft = Math.max(0, record.permit.requestsLeft - sinceSaved);
         record.state = record.resumable ? 'paused' : 'failed';
         record.message = `The extension restarted. ${record.resumable ? 'Resume it to carry on.' : 'Its outcome is unknown.'}`;
         record.untold = record.caller.actor === 'agent';
@@ -101,18 +101,26 @@ export class TaskEngine {
     return task.record.id;
   }
 
+  /** For an adopted call, which has no steps to count. */
+  progress(id: string, done: number, total: number): void {
+    Object.assign(this.#require(id).record, { done, total });
+    this.#publish();
+  }
+
   /** Aborts at once. What can be resumed is paused, and no agent is woken to hear of it. */
-  async stopAll(reason: Cancelled): Promise<void> {
+  async stopAll(reason: Cancelled, onlySession?: string): Promise<void> {
     await Promise.all(
-      [...this.#tasks.values()].map(({ record, run }) => {
-        if (run)
-          run.wanted = {
-            state: record.resumable && run.wanted?.state !== 'cancelled' ? 'paused' : 'cancelled',
-            quiet: true,
-          };
-        run?.abort.abort(reason);
-        return run?.ended ?? Promise.resolve();
-      }),
+      [...this.#tasks.values()]
+        .filter(({ record }) => (onlySession ?? record.sessionId) === record.sessionId)
+        .map(({ record, run }) => {
+          if (run)
+            run.wanted = {
+              state: record.resumable && run.wanted?.state !== 'cancelled' ? 'paused' : 'cancelled',
+              quiet: true,
+            };
+          run?.abort.abort(reason);
+          return run?.ended ?? Promise.resolve();
+        }),
     );
   }
 
@@ -120,28 +128,24 @@ export class TaskEngine {
     return this.#require(id).steps.page(range);
   }
 
-  resumption(id: string): Resumption {
-    const { record } = this.#require(id);
-    if (record.state !== 'paused')
-      throw new Error(`${record.id} is ${record.state}. Only a paused task can be resumed.`);
-    this.#hooks.check(record.tool);
-    const requests = Math.min(record.total - record.done, record.permit.requestsLeft || record.stretch);
-    const summary = `Resume ${record.id}, which has done ${record.done} of ${record.total}: ${record.summary}`;
-    return { summary, requests, hosts: record.hosts, requestsInAll: record.requestsSent + requests };
+  resumption(id: string): Promise<Plan> {
+    const { record, steps } = this.#requirePaused(id);
+    return planResumption(record, steps);
   }
 
   controls({ caller, permit, signal }: Warrant): Tasks {
     return {
       list: () => this.#list(),
       get: (id, waitMs) => this.#await(this.#require(id), caller, waitMs, signal),
-      results: (id, range) => this.results(id, range),
+      results: async (id, range) => {
+        const { total, rows } = await this.results(id, range);
+        return { total, rows: rows.map((row) => this.#asScoped(row)) };
+      },
       pause: (id) => this.#halt(this.#require(id), 'paused', caller),
       cancel: (id) => this.#halt(this.#require(id), 'cancelled', caller),
-      resumption: (id) => this.resumption(id),
       resume: async (id) => {
-        this.resumption(id);
-        const task = this.#require(id);
-        task.record.permit = { ...permit, accepted: task.record.permit.accepted };
+        const task = this.#requirePaused(id);
+        task.record.permit = permit;
         await this.#launch(task, caller);
         return info(task.record);
       },
@@ -149,7 +153,8 @@ export class TaskEngine {
   }
 
   #create({ caller, tool, args, review }: Application, permit: Permit, resumable: boolean): Task {
-    const { summary, exchangeIds, hosts, requestCount: stretch } = review;
+    const { summary, hosts, requestCount: stretch } = review;
+    const { exchangeIds = [], orders = [], binding } = review.plan;
     const progress = {
       state: 'running',
       done: 0,
@@ -158,7 +163,18 @@ export class TaskEngine {
       startedAt: Date.now(),
     } as const;
     const about = { id: `T${this.#tasks.size + 1}`, tool, sessionId: caller.sessionId, summary, caller, args };
-    return this.#track({ ...about, ...progress, exchangeIds, hosts, permit, stretch, resumable, untold: false });
+    return this.#track({
+      ...about,
+      ...progress,
+      exchangeIds,
+      orders,
+      binding,
+      hosts,
+      permit,
+      stretch,
+      resumable,
+      untold: false,
+    });
   }
 
   #track(record: TaskRecord): Task {
@@ -182,6 +198,7 @@ export class TaskEngine {
       caller,
       tool: record.tool,
       permit: record.permit,
+      binding: record.binding,
       signal,
       pause,
       onSent,
@@ -266,6 +283,20 @@ export class TaskEngine {
   async #save(record: TaskRecord): Promise<void> {
     this.#publish();
     await Promise.all([this.#workspace.secrets.save(), this.#workspace.db.write([{ store: 'tasks', put: record }])]);
+  }
+
+  #asScoped(result: TaskResult): TaskResult {
+    const { traffic, scope } = this.#workspace;
+    if (result.exchangeId === undefined || scope.includes(traffic.summary(result.exchangeId)?.url ?? '')) return result;
+    return { ...result, text: `#${result.exchangeId} is out of scope now, or was erased.` };
+  }
+
+  #requirePaused(id: string): Task {
+    const task = this.#require(id);
+    const { state, tool } = task.record;
+    if (state !== 'paused') throw new Error(`${task.record.id} is ${state}. Only a paused task can be resumed.`);
+    this.#hooks.check(tool);
+    return task;
   }
 
   #require(id: string): Task {

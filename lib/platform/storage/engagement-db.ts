@@ -1,5 +1,8 @@
 import { type DBSchema, deleteDB, type IDBPDatabase, type StoreNames, unwrap } from 'idb';
 import type { AuditEntry } from '../../core/audit.ts';
+import type { CustomCheck } from '../../core/checks/custom.ts';
+import type { Finding, Note } from '../../core/findings/finding.ts';
+import type { StoredIdentity, StoredMatrix } from '../../core/identities/stored.ts';
 import type { Secret } from '../../core/secrets/secret.ts';
 import type { Endpoint } from '../../core/site-map/route.ts';
 import type { TaskRecord, TaskStep } from '../../core/task.ts';
@@ -17,6 +20,12 @@ interface Schema extends DBSchema {
   seenHosts: { key: string; value: { rule: string; count: number } };
   endpoints: { key: string; value: { key: string; endpoint: Endpoint } };
   tabs: { key: number; value: EditorTab };
+  identities: { key: string; value: StoredIdentity };
+  matrices: { key: string; value: StoredMatrix };
+  findings: { key: number; value: Finding };
+  notes: { key: number; value: Note };
+  checks: { key: string; value: CustomCheck };
+  counters: { key: string; value: { name: string; value: number } };
 }
 
 type Store = StoreNames<Schema>;
@@ -62,6 +71,12 @@ export async function openEngagementDb(engagementId: string): Promise<Engagement
       fresh.createObjectStore('seenHosts', { keyPath: 'rule' });
       fresh.createObjectStore('endpoints', { keyPath: 'key' });
       fresh.createObjectStore('tabs', { keyPath: 'id' });
+      fresh.createObjectStore('identities', { keyPath: 'name' });
+      fresh.createObjectStore('matrices', { keyPath: 'id' });
+      fresh.createObjectStore('findings', { keyPath: 'id' });
+      fresh.createObjectStore('notes', { keyPath: 'id' });
+      fresh.createObjectStore('checks', { keyPath: 'id' });
+      fresh.createObjectStore('counters', { keyPath: 'name' });
     },
   ]);
   const write = batched<readonly Write[]>((groups) => commit(unwrap(db), groups.flat()));

@@ -1,6 +1,7 @@
 import { errorMessage } from '../../core/errors.ts';
+import type { HttpRequest } from '../../core/exchange.ts';
 import { within } from '../../core/waiting.ts';
-import { type BareRequest, type Fetched, fetchTarget, LONGEST_FETCH_MS } from './fetch-target.ts';
+import { type Fetched, fetchTarget, LONGEST_FETCH_MS } from './fetch-target.ts';
 
 /*
  * When the tester accepts a certificate warning, the browser extends that to pages but not to a service worker.
@@ -24,7 +25,7 @@ function openChannel(name: string): BroadcastChannel & Disposable {
 }
 
 /** The worker's side. Each answer comes back on a channel of its own. */
-export async function fetchInPage(request: BareRequest, signal: AbortSignal): Promise<Fetched> {
+export async function fetchInPage(request: HttpRequest, signal: AbortSignal): Promise<Fetched> {
   try {
     await (opening ??= openPage().finally(() => (opening = undefined)));
     signal.throwIfAborted();
@@ -45,7 +46,7 @@ export async function fetchInPage(request: BareRequest, signal: AbortSignal): Pr
 /** The page's side. */
 export function serveFetches(): void {
   const running = new Map<string, AbortController>();
-  const serve = async (name: string, request: BareRequest): Promise<void> => {
+  const serve = async (name: string, request: HttpRequest): Promise<void> => {
     const controller = new AbortController();
     running.set(name, controller);
     using own = openChannel(name);
@@ -54,7 +55,7 @@ export function serveFetches(): void {
   };
   openChannel(REQUESTS).addEventListener(
     'message',
-    ({ data }: MessageEvent<{ name: string } & ({ request: BareRequest } | { abort: string })>) => {
+    ({ data }: MessageEvent<{ name: string } & ({ request: HttpRequest } | { abort: string })>) => {
       if ('abort' in data) running.get(data.name)?.abort(new Error(data.abort));
       else void serve(data.name, data.request);
     },

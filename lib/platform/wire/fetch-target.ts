@@ -9,9 +9,6 @@ const OPEN_ENDED_LIMIT_S = 10;
 /** The wait for the head, and then for the body. */
 export const LONGEST_FETCH_MS = 2 * RESPONSE_LIMIT_S * 1000;
 
-/** Its headers are set by a rule. */
-export type BareRequest = Omit<HttpRequest, 'headers'>;
-
 /** As much as `fetch` tells. Only an abort's reason is worth reading; any other is "Failed to fetch". */
 export type Fetched = { response: HttpResponse } | { error: string; aborted: boolean };
 
@@ -26,7 +23,10 @@ async function readBody(response: Response, deadline: AbortController): Promise<
   return response.body ? await readBounded(response.body) : EMPTY_BODY;
 }
 
-export async function fetchTarget({ url, method, body }: BareRequest, cancel: AbortSignal): Promise<Fetched> {
+export async function fetchTarget(
+  { url, method, headers: own, body }: HttpRequest,
+  cancel: AbortSignal,
+): Promise<Fetched> {
   const deadline = new AbortController();
   const signal = AbortSignal.any([cancel, deadline.signal]);
   let response: Response;
@@ -34,6 +34,7 @@ export async function fetchTarget({ url, method, body }: BareRequest, cancel: Ab
     using _ = abortAfter(RESPONSE_LIMIT_S, deadline, 'no response within');
     response = await fetch(url, {
       method,
+      headers: Object.fromEntries(own),
       body: body.bytes.length > 0 ? body.bytes : undefined,
       // Each of these is a guard: no other user's cached answer, no use of the tester's cookie jar, and no hop
       // that egress has not checked. The header rule hides `Location`, so a redirect arrives as a plain response.

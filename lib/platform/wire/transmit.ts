@@ -30,6 +30,13 @@ let count = 0;
 
 const isUntrusted = ({ error }: Transmitted): boolean => error?.startsWith('net::ERR_CERT') ?? false;
 
+/** A page's script sends `é` in a header as one byte, and so does `fetch`. A rule would send it as UTF-8. */
+function isLatin1([name, value]: Header): boolean {
+  if (!/[\u0080-\u00FF]/.test(value) || /[^ -\u00FF\t]/.test(value) || /^(?:accept|user-agent)/i.test(name))
+    return false;
+  return new Request('https://localhost/', { headers: { [name]: value } }).headers.has(name);
+}
+
 async function attempt(
   request: HttpRequest,
   marker: string,
@@ -38,7 +45,7 @@ async function attempt(
 ): Promise<Transmitted> {
   const fragment = `${marker}-${++count}`;
   using seen = observe(fragment);
-  const fetched = await fetcher({ url: request.url + fragment, method: request.method, body: request.body }, signal);
+  const fetched = await fetcher({ ...request, url: request.url + fragment }, signal);
   if ('response' in fetched) {
     const head = await within(REPORT_WAIT_MS, seen.head.promise);
     return { response: { ...fetched.response, ...head }, sentHeaders: seen.sentHeaders };
@@ -71,10 +78,13 @@ export function prepareTransmission(request: HttpRequest, mayRepeat: boolean): T
   const closes = !mayRepeat && headerValue(request.headers, 'connection') === undefined;
   const held = new DisposableStack();
   held.use(keepListening());
-  const rule = held.use(leaseHeaderRule(closes ? [...request.headers, ['Connection', 'close']] : request.headers));
+  const { latin1 = [], others = [] } = Object.groupBy(request.headers, (header) =>
+    isLatin1(header) ? 'latin1' : 'others',
+  );
+  const rule = held.use(leaseHeaderRule(closes ? [...others, ['Connection', 'close']] : others));
   return {
     ready: rule.installed,
-    send: (signal) => transmit(request, rule.marker, signal),
+    send: (signal) => transmit({ ...request, headers: latin1 }, rule.marker, signal),
     [Symbol.dispose]: () => held.dispose(),
   };
 }

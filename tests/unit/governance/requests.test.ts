@@ -81,6 +81,28 @@ test('a swap changes neither the origin nor a secret', () => {
   ]);
 });
 
+test('a swap can name a secret by its handle, but no part of that', () => {
+  const headers = [['Content-Type', 'application/x-www-form-urlencoded']];
+  const swapped = (find) =>
+    textOf(
+      applyEdits(
+        request({ headers, body: textBody('csrf_token=Zx1Cv1Bn1Mq1Lk1J&a=1') }),
+        { swap: { find, replace: '' } },
+        new Vault([]).lens,
+      ),
+    );
+  expect(swapped('csrf_token={{secret:1}}&')).toBe('a=1');
+  expect(swapped('{{secret:1}}')).toBe('csrf_token=&a=1');
+  for (const part of ['={{secret', '1}}&']) expect(() => swapped(part)).toThrow('in neither');
+});
+
+test('a URL that is neither whole nor a path is a mistake, and not a matter of scope', () => {
+  const { lens } = new Vault([]);
+  expect(applyEdits(request({ url: `${ORIGIN}/a?v=1` }), { url: '?v=2' }, lens).url).toBe(`${ORIGIN}/a?v=2`);
+  for (const url of ['orders/6', '', 'app1.example.test:443/x'])
+    expect(() => applyEdits(request(), { url }, lens)).toThrow('Write the URL in full');
+});
+
 test('a 307 repeats a body only towards the same origin, and a cleared cookie stays cleared', () => {
   const first = request({
     headers: [

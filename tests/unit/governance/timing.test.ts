@@ -45,6 +45,12 @@ test('a back-off doubles, follows Retry-After, ends with a success, and spares o
   expect((await after(429))[0]).toBe(1000);
 });
 
+test('a very long Retry-After is explained rather than waited out', async () => {
+  const pacer = new Pacer(() => DEFAULT_RULES);
+  pacer.observe('busy', { status: 503, headers: [['Retry-After', '3600']] });
+  await expect(pacer.turn('busy', signal)).rejects.toThrow('no requests until');
+});
+
 test('a place that was given up while waiting goes to the next in line', async () => {
   const pacer = new Pacer(() => ({ ...DEFAULT_RULES, inFlightPerHost: 1 }));
   const first = await pacer.enter('a', signal);
