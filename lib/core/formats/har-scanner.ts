@@ -36,7 +36,7 @@ export class HarScanner {
     return this.#depth === 0;
   }
 
-  /** The entries that end in this chunk, with `undefined` for one that is too large. */
+  /** The entries that end in this chunk, with `undefined` for one that is too large. The chunk itself is not kept. */
   push(chunk: Bytes): (Bytes | undefined)[] {
     const entries: (Bytes | undefined)[] = [];
     for (let start = 0; start < chunk.length;) {
@@ -46,7 +46,7 @@ export class HarScanner {
         continue;
       }
       const end = this.#findEnd(chunk, start, entry);
-      const piece = chunk.subarray(start, end);
+      const piece = end === undefined ? chunk.slice(start) : chunk.subarray(start, end);
       entry.size += piece.length;
       if (entry.size <= MAX_ITEM_BYTES) entry.pieces.push(piece);
       else entry.pieces = [];

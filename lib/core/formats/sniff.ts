@@ -14,7 +14,7 @@ async function headOf(file: Blob): Promise<Bytes> {
   let size = 0;
   try {
     for await (const chunk of fileChunks(file)) {
-      chunks.push(chunk);
+      chunks.push(chunk.slice());
       if ((size += chunk.length) >= HEAD_BYTES) break;
     }
   } catch (error) {

@@ -1,4 +1,4 @@
-const BYTES_PER_COLLECTION = 4 * 1024 * 1024;
+const BYTES_PER_COLLECTION = 2.5 * 1024 * 1024;
 /** Twice the growth in buffers at which V8 starts a full collection. */
 const BALLAST_BYTES = 128 * 1024 * 1024;
 

@@ -1,6 +1,6 @@
 import { Churn } from '../../core/traffic/churn.ts';
 
-const BATCH_BYTES = 4 * 1024 * 1024;
+const BATCH_BYTES = 2.5 * 1024 * 1024;
 /** Roughly what an item's objects take beyond its bytes. */
 const ITEM_BYTES = 1024;
 

@@ -28,7 +28,7 @@ export async function readText(file: File): Promise<string> {
   for await (const chunk of fileChunks(file)) {
     size += chunk.length;
     if (size > MAX_TEXT_BYTES) throw new Error(`Only traffic and saved engagements can pass 64 MiB. ${FORMATS}`);
-    chunks.push(chunk);
+    chunks.push(chunk.slice());
   }
   return new TextDecoder().decode(joinBytes(chunks));
 }

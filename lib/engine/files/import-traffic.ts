@@ -4,6 +4,7 @@ import { DamagedFile, type Reading } from '../../core/formats/reading.ts';
 import { counted, Tally } from '../../core/formats/tally.ts';
 import { weigh } from '../../core/traffic/history.ts';
 import type { TrafficRecord } from '../../core/traffic/store.ts';
+import { sleep } from '../../core/waiting.ts';
 import type { Workspace } from '../workspace.ts';
 import { BatchWriter } from './batch-writer.ts';
 
@@ -27,6 +28,8 @@ export async function importTraffic(
           tally.note(reading);
           if ('exchange' in reading) await writer.add(reading, sizeOf(reading));
         }
+        // With nothing to write, nothing else would let a cancel or any other event in.
+        if (group.length > 0 && group.every((reading) => 'skipped' in reading)) await sleep(0);
       }
     } catch (error) {
       if (error instanceof DamagedFile && tally.read > 0) return error;

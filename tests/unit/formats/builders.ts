@@ -52,7 +52,12 @@ ${dtd}]>
 
 export async function* inChunks(content, size = Infinity) {
   const bytes = bytesOf(content);
-  for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
+  for (let at = 0; at < bytes.length; at += size) {
+    const chunk = bytes.slice(at, at + size);
+    yield chunk;
+    // As when a file is read, it is gone once the next is asked for.
+    chunk.fill(0);
+  }
 }
 
 async function collect(groups) {

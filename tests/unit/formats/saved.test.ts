@@ -38,7 +38,7 @@ test('a line that is not valid is named', async () => {
 
 test('lines are found wherever the chunks end', async () => {
   const check = async (lines, size) => {
-    const found = await Array.fromAsync(linesOf(inChunks(lines.map((line) => `${line}\n`).join(''), size)));
+    const found = await Array.fromAsync(linesOf(inChunks(lines.map((line) => `${line}\n`).join(''), size)), bytesOf);
     expect(found).toEqual(lines.map(bytesOf));
   };
   await fc.assert(fc.asyncProperty(fc.array(fc.string()), fc.integer({ min: 1, max: 9 }), check), { seed: 4 });
