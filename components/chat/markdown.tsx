@@ -60,7 +60,7 @@ function drawToken(token: MarkedToken, depth: number): ComponentChildren {
     case 'code':
       return <pre>{token.text}</pre>;
     case 'codespan':
-      return /^#\d+$/.test(token.text) ? withCitations(token.text) : <code>{token.text}</code>;
+      return /^[#F]\d+$/.test(token.text) ? withCitations(token.text) : <code>{token.text}</code>;
     case 'strong':
       return <strong>{draw(token.tokens, depth)}</strong>;
     case 'em':

@@ -36,7 +36,7 @@ export function Pager({ offset, limit, total, unit, onMove }: PagerProps): VNode
 interface PagedListProps<Row> {
   unit: string;
   load: (range: Range) => Promise<Page<Row>>;
-  revision: number;
+  revision: unknown;
   empty: VNode;
   /** Draws one `li`. */
   children: (row: Row) => VNode;

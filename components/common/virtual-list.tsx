@@ -8,12 +8,14 @@ import { ErrorBanner } from './banner.tsx';
 interface VirtualListProps<Row> extends Omit<RowSource<Row>, 'subject'> {
   label: string;
   empty: VNode;
+  /** For a list whose rows can also be opened from elsewhere. */
+  isOpen?: (row: Row) => boolean;
   onOpen: (row: Row, index: number) => void;
   children: (row: Row) => ComponentChildren;
 }
 
 /** A list with one selected row. Give it a new `key` when `load` would select other rows. */
-export function VirtualList<Row>({ label, empty, onOpen, children, ...source }: VirtualListProps<Row>): VNode {
+export function VirtualList<Row>({ label, empty, isOpen, onOpen, children, ...source }: VirtualListProps<Row>): VNode {
   const id = useId();
   const rows = useVirtualRows(source);
   const total = rows.total ?? 0;
@@ -61,7 +63,7 @@ export function VirtualList<Row>({ label, empty, onOpen, children, ...source }: 
               id={`${id}-${index}`}
               class={index === selected ? 'virtual-row cursor' : 'virtual-row'}
               role="option"
-              aria-selected={index === selected}
+              aria-selected={isOpen ? row !== undefined && isOpen(row) : index === selected}
               aria-posinset={index + 1}
               aria-setsize={total}
               style={style}

@@ -60,7 +60,7 @@ export function MatchesSection(): VNode {
         <Confirm
           title={`Erase ${matches}?`}
           action={`Erase ${matches}`}
-          onConfirm={() => prune(query)}
+          onConfirm={() => prune(query, total ?? 0)}
           onClose={() => setErasing(false)}
         >
           <p>
@@ -74,6 +74,7 @@ export function MatchesSection(): VNode {
             )}{' '}
             in this engagement, with its annotations and messages. It cannot be undone.
           </p>
+          <p>Exchanges that are evidence of a finding are kept, so fewer may be erased.</p>
         </Confirm>
       )}
     </section>

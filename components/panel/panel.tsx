@@ -16,6 +16,7 @@ import { Lazy } from '../common/lazy.tsx';
 import { Notices } from '../common/shell.tsx';
 import { FilesView } from '../files/files-view.tsx';
 import { TransferBar } from '../files/transfer-bar.tsx';
+import { ReportOffer } from '../findings/report-offer.tsx';
 import { SiteMap } from '../site-map/site-map.tsx';
 import { TaskList } from '../tasks/task-list.tsx';
 import { WithExchange } from '../traffic/exchange-view.tsx';
@@ -34,9 +35,12 @@ export function Panel({ menu }: { menu: MenuItems }): VNode {
   const views: Record<PanelTab, VNode> = {
     Chat: <ChatView composing={card === undefined && inChat} />,
     Traffic: <TrafficView />,
+    Findings: <Lazy load={async () => (await import('../findings/findings-view.tsx')).FindingsView} />,
+    Access: <Lazy load={async () => (await import('../access/access-view.tsx')).AccessView} />,
     'Site map': <SiteMap />,
     Editor: <Lazy load={async () => (await import('../editor/editor-view.tsx')).EditorView} />,
     Decoder: <Lazy load={async () => (await import('../decoder/decoder-view.tsx')).DecoderView} />,
+    Notes: <Lazy load={async () => (await import('../notes/notes-view.tsx')).NotesView} />,
     Files: <FilesView />,
     Tasks: <TaskList />,
     Activity: <ActivityLog />,
@@ -56,15 +60,15 @@ export function Panel({ menu }: { menu: MenuItems }): VNode {
       <header class="panel-top">
         <h1 class="unseen-label">Sidescope</h1>
         <PanelHeader menu={menu} />
-        <nav class="panel-nav">
-          <PanelTabs />
+        <PanelTabs>
           <RecordingToggle />
-        </nav>
+        </PanelTabs>
       </header>
       {inChat && <LinkBanner />}
       <Notices />
       <main class="column">
         <TransferBar />
+        <ReportOffer />
         <WithExchange>
           <div class="views">
             {TABS.map((tab) => (

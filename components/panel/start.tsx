@@ -1,6 +1,6 @@
 import { render } from 'preact';
 import { followSessions } from '../../lib/client/chat.ts';
-import { panelTab } from '../../lib/client/navigation.ts';
+import { hasTabs, panelTab } from '../../lib/client/navigation.ts';
 import { standAsPanelWhileSeen } from '../../lib/client/presence.ts';
 import { showWorkbench } from '../../lib/client/windows.ts';
 import { connectToWorker } from '../../lib/client/worker.ts';
@@ -13,6 +13,7 @@ export function startPanel(host: 'side panel' | 'tab' | 'devtools', ownItems: Me
   const menu = host === 'tab' ? ownItems : { ...ownItems, 'Open in a full tab': showWorkbench };
   connectToWorker(host === 'side panel' ? PANEL_PORT : VIEW_PORT);
   followSessions();
+  hasTabs.value = true;
   if (host !== 'side panel') {
     panelTab.value = 'Traffic';
     standAsPanelWhileSeen();

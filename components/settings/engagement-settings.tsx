@@ -109,8 +109,8 @@ function EngagementRow({ id, name }: Pick<Engagement, 'id' | 'name'>): VNode {
           onClose={() => setDeleting(false)}
         >
           <p>
-            This deletes the scope, traffic, secrets and activity log of <b>{name}</b> from this browser. It also wipes
-            the agent server’s copy of its sessions. It cannot be undone.
+            This deletes the scope, traffic, secrets, identities, findings, notes and activity log of <b>{name}</b> from
+            this browser. It also wipes the agent server’s copy of its sessions. It cannot be undone.
           </p>
         </Confirm>
       )}

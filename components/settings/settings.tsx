@@ -1,8 +1,19 @@
-import { Bot, Briefcase, Crosshair, Gauge, History, KeyRound, type LucideIcon, Wrench } from 'lucide-preact';
+import {
+  Bot,
+  Briefcase,
+  Crosshair,
+  Gauge,
+  History,
+  KeyRound,
+  type LucideIcon,
+  ScanSearch,
+  Wrench,
+} from 'lucide-preact';
 import type { VNode } from 'preact';
 import { type SettingsSection, useLocationHash } from '../../lib/client/windows.ts';
 import { state } from '../../lib/client/worker.ts';
 import { ActivityLog } from '../activity/activity-log.tsx';
+import { Lazy } from '../common/lazy.tsx';
 import { Notices } from '../common/shell.tsx';
 import { StopButton } from '../common/stop-button.tsx';
 import { ScopeEditor } from '../scope/scope-editor.tsx';
@@ -53,6 +64,12 @@ const SECTIONS: Record<SettingsSection, Section> = {
     icon: Wrench,
     lead: 'What the agent and outside MCP clients may do, and when they must ask you.',
     View: ToolSettings,
+  },
+  checks: {
+    title: 'Checks',
+    icon: ScanSearch,
+    lead: 'Passive checks read the traffic as it arrives, and draft findings. They send nothing.',
+    View: () => <Lazy load={async () => (await import('./check-settings.tsx')).CheckSettings} />,
   },
   secrets: {
     title: 'Secrets',

@@ -33,7 +33,7 @@ export function TaskList(): VNode {
   );
 }
 
-function Task({ task }: { task: TaskInfo }): VNode {
+export function Task({ task }: { task: TaskInfo }): VNode {
   const { id, done, total } = task;
   const live = task.state === 'running' || task.state === 'paused';
   const running = task.state === 'running';

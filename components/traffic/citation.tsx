@@ -1,9 +1,10 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useCitation } from '../../lib/client/citations.ts';
+import { useFindingRows } from '../../lib/client/findings.ts';
 import { splitUrl } from '../../lib/client/format.ts';
-import { openExchange } from '../../lib/client/navigation.ts';
+import { openExchange, openFinding } from '../../lib/client/navigation.ts';
 
-const CITATION = /(?<![\w&/#])#([1-9]\d{0,8})(?!\w)/;
+const CITATION = /((?<![\w&/#])#[1-9]\d{0,8}(?!\w)|(?<![\w&/#%=:.\\-])F[1-9]\d{0,8}(?![\w/]|[-:.=]\w))/;
 const LABEL_CHARS = 200;
 
 interface CitationProps {
@@ -31,8 +32,28 @@ export function Citation({ id, bare }: CitationProps): VNode {
   );
 }
 
+function FindingCitation({ id, bare }: CitationProps): VNode {
+  const finding = useFindingRows().value?.find((row) => row.id === id);
+  if (finding === undefined) return <>F{id}</>;
+  const label = `${finding.title} (${finding.severity}, ${finding.status})`;
+  return (
+    <button
+      type="button"
+      class={bare ? 'link' : 'citation'}
+      aria-label={`F${id} ${label}`}
+      title={label}
+      onClick={() => openFinding(id)}
+    >
+      F{id}
+      {!bare && <span> {finding.title}</span>}
+    </button>
+  );
+}
+
 export function withCitations(text: string, bare = false): ComponentChildren {
-  return text
-    .split(CITATION)
-    .map((part, index) => (index % 2 === 0 ? part : <Citation id={Number(part)} bare={bare} />));
+  return text.split(CITATION).map((part, index) => {
+    if (index % 2 === 0) return part;
+    const Cited = part.startsWith('F') ? FindingCitation : Citation;
+    return <Cited id={Number(part.slice(1))} bare={bare} />;
+  });
 }

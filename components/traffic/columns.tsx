@@ -35,7 +35,7 @@ export const COLUMNS: readonly Column[] = [
     draw: (row) => formatDuration(row.durationMs),
   },
   { sort: 'startedAt', title: 'Started', track: '132px', from: 1000, draw: ({ startedAt }) => formatTime(startedAt) },
-  { sort: 'source', title: 'Source', track: '72px', draw: (row) => <Source row={row} /> },
+  { sort: 'source', title: 'Source', track: '104px', draw: (row) => <Source row={row} /> },
   {
     sort: 'comment',
     title: 'Notes',
@@ -64,7 +64,7 @@ function Path({ row: { url, annotation = {} } }: { row: ExchangeSummary }): VNod
 function Source({ row: { source, identity } }: { row: ExchangeSummary }): VNode {
   const text = identity === undefined ? source : `${source} as ${identity}`;
   return (
-    <span class={source === 'agent' || source === 'tester' ? 'source-sent' : 'hint'} title={text}>
+    <span class={source === 'agent' || source === 'tester' ? 'source source-sent' : 'source hint'} title={text}>
       {text}
     </span>
   );

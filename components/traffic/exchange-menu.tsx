@@ -2,25 +2,38 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { openInEditor } from '../../lib/client/editor-tabs.ts';
 import { copyItems, nameExchanges, readAnnotation, sendToSidescope } from '../../lib/client/exchange-actions.ts';
-import { compareExchanges } from '../../lib/client/navigation.ts';
+import { citeIn, editsOf } from '../../lib/client/findings.ts';
+import { compareExchanges, hasTabs, openedFinding } from '../../lib/client/navigation.ts';
 import { attempt } from '../../lib/client/toast.ts';
 import { worker } from '../../lib/client/worker.ts';
 import type { Annotation } from '../../lib/core/exchange.ts';
+import { CompareAccessDialog, ReplayAsDialog } from '../access/exchange-dialogs.tsx';
+import { SaveIdentityDialog } from '../access/identity-dialogs.tsx';
 import type { MenuItems } from '../common/context-menu.tsx';
 import { Dialog } from '../common/dialog.tsx';
 import { Field, Form } from '../common/form.tsx';
 
-interface Annotating {
+interface AnnotateProps {
   ids: readonly number[];
   before: Annotation | undefined;
+  onClose: () => void;
 }
 
-/** What can be done with some exchanges, and the dialog that one of those things needs. */
+function findingItems(ids: readonly number[]): MenuItems {
+  const open = openedFinding.value;
+  return {
+    [editsOf('new') ? 'Add to the new finding' : 'New finding']: () => attempt(citeIn('new', ids)),
+    ...(typeof open === 'number' && { [`Add to F${open}`]: () => attempt(citeIn(open, ids)) }),
+  };
+}
+
+/** What can be done with some exchanges, and the dialog that some of those things need. */
 export function useExchangeMenu(): [itemsFor: (ids: readonly number[]) => MenuItems, dialog: VNode | undefined] {
-  const [annotating, setAnnotating] = useState<Annotating>();
+  const [dialog, setDialog] = useState<VNode>();
+  const close = (): void => setDialog(undefined);
   async function annotate(ids: readonly number[]): Promise<void> {
     const [only] = ids.length === 1 ? await worker.summarize(ids) : [];
-    setAnnotating({ ids, before: only?.annotation });
+    setDialog(<AnnotateDialog ids={ids} before={only?.annotation} onClose={close} />);
   }
   function itemsFor(ids: readonly number[]): MenuItems {
     const id = ids.length === 1 ? ids[0] : undefined;
@@ -28,14 +41,21 @@ export function useExchangeMenu(): [itemsFor: (ids: readonly number[]) => MenuIt
       'Send to Sidescope': () => sendToSidescope(ids),
       ...(id !== undefined && { 'Open in the editor': () => attempt(openInEditor({ exchangeId: id })) }),
       ...(ids.length === 2 && { Compare: () => compareExchanges(ids) }),
+      ...(id !== undefined &&
+        hasTabs.value && {
+          'Replay as…': () => setDialog(<ReplayAsDialog id={id} onClose={close} />),
+          'Compare access…': () => setDialog(<CompareAccessDialog id={id} onClose={close} />),
+          'Save as an identity…': () => setDialog(<SaveIdentityDialog exchangeId={id} onClose={close} />),
+        }),
+      ...(hasTabs.value && findingItems(ids)),
       'Annotate…': () => attempt(annotate(ids)),
       ...(id !== undefined && copyItems(async () => (await worker.getExchange(id)).request)),
     };
   }
-  return [itemsFor, annotating && <AnnotateDialog {...annotating} onClose={() => setAnnotating(undefined)} />];
+  return [itemsFor, dialog];
 }
 
-function AnnotateDialog({ ids, before, onClose }: Annotating & { onClose: () => void }): VNode {
+function AnnotateDialog({ ids, before, onClose }: AnnotateProps): VNode {
   const title = `Annotate ${nameExchanges(ids)}`;
   return (
     <Dialog title={title} onClose={onClose}>

@@ -1,5 +1,5 @@
 import { ArrowLeft } from 'lucide-preact';
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { compareBoth, foldUnchanged, type SideBySide } from '../../lib/client/diff-rows.ts';
 import { difference } from '../../lib/client/exact-text.ts';
@@ -17,7 +17,15 @@ import './viewer.css';
 
 const PAGE_ROWS = 300;
 
-export function DiffView({ left, right }: { left: number; right: number }): VNode {
+interface DiffViewProps {
+  left: number;
+  right: number;
+  sides?: readonly [left: string, right: string];
+  /** Shown above the differences. */
+  children?: ComponentChildren;
+}
+
+export function DiffView({ left, right, sides, children }: DiffViewProps): VNode {
   const { value: parts, error } = useLoad(
     async () => compareBoth(...(await Promise.all([worker.getExchange(left), worker.getExchange(right)]))),
     [],
@@ -32,7 +40,11 @@ export function DiffView({ left, right }: { left: number; right: number }): VNod
           Show unchanged lines
         </Switch>
       </div>
+      {children}
       <div class="toolbar diff-names">
+        {sides?.map((name) => (
+          <b class="clip">{name}</b>
+        ))}
         <Citation id={left} />
         <Citation id={right} />
       </div>

@@ -2,6 +2,7 @@ import type { AuditFilter } from '../core/audit.ts';
 import { readAttachment } from './read-attachment.ts';
 import { forgetEngagement } from './remembered.ts';
 import { attempt } from './toast.ts';
+import { runTool } from './use-tool.ts';
 import { saveFile } from './windows.ts';
 import { worker } from './worker.ts';
 
@@ -10,11 +11,7 @@ export function attachFiles(files: Iterable<File>): void {
 }
 
 export function controlTask(tool: 'pause_task' | 'resume_task' | 'cancel_task', id: string): void {
-  attempt(
-    worker.runTool(tool, { task_id: id }).then(({ outcome, text }) => {
-      if (outcome !== 'done') throw new Error(text);
-    }),
-  );
+  attempt(runTool(tool, { task_id: id }));
 }
 
 export function includeRule(text: string): void {

@@ -48,6 +48,8 @@ export async function saveEngagement(): Promise<void> {
   saveFile('engagement.sidescope', await worker.saveEngagement());
 }
 
-export async function prune(query: string): Promise<void> {
-  announce(`Erased ${formatCount(await worker.prune(query), 'exchange')}.`);
+export async function prune(query: string, matches: number): Promise<void> {
+  const erased = await worker.prune(query);
+  const kept = erased < matches ? ` Kept ${formatCount(matches - erased, 'exchange')} as evidence.` : '';
+  announce(`Erased ${formatCount(erased, 'exchange')}.${kept}`);
 }

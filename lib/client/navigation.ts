@@ -1,14 +1,46 @@
 import { batch, effect, signal } from '@preact/signals';
 import { engagementId } from './worker.ts';
 
-export const TABS = ['Chat', 'Traffic', 'Site map', 'Editor', 'Decoder', 'Files', 'Tasks', 'Activity'] as const;
+export const TABS = [
+  'Chat',
+  'Traffic',
+  'Findings',
+  'Access',
+  'Site map',
+  'Editor',
+  'Decoder',
+  'Notes',
+  'Files',
+  'Tasks',
+  'Activity',
+] as const;
 
 export type PanelTab = (typeof TABS)[number];
 
 export const panelTab = signal<PanelTab>('Chat');
 
+/** False on the settings page, which shows exchanges but has none of the panel's views. */
+export const hasTabs = signal(false);
+
+interface Opened {
+  id: number;
+  against?: number;
+  /** Why it was opened, to show above it. */
+  caption?: string;
+  /** What to call the two sides of a comparison. */
+  sides?: readonly [string, string];
+}
+
 /** The second view, over or beside whatever opened it: one exchange, or its differences from another. */
-export const opened = signal<{ id: number; against?: number }>();
+export const opened = signal<Opened>();
+
+/** `new` is the finding that the tester is writing and has not saved. */
+export type FindingKey = number | 'new';
+
+export const openedFinding = signal<FindingKey>();
+
+/** The first matrix that started at or after `since`. */
+export const openedMatrix = signal<{ since: number; taskId?: string }>();
 
 /** What is typed in the query bar. The traffic table lists its matches, and Files exports or erases them. */
 export const trafficQuery = signal('');
@@ -33,9 +65,29 @@ export function closeOpened(): void {
   opened.value = undefined;
 }
 
+export function openFinding(key: FindingKey): void {
+  showTab('Findings');
+  openedFinding.value = key;
+}
+
+export function closeFinding(): void {
+  openedFinding.value = undefined;
+}
+
+export function openMatrix(which: NonNullable<typeof openedMatrix.value>): void {
+  showTab('Access');
+  openedMatrix.value = which;
+}
+
+export function closeMatrix(): void {
+  openedMatrix.value = undefined;
+}
+
 // Ids start again in each engagement.
 effect(() => {
   if (engagementId.value === '') return;
   closeOpened();
+  closeFinding();
+  closeMatrix();
   trafficQuery.value = '';
 });

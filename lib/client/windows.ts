@@ -14,7 +14,7 @@ import { state } from './worker.ts';
 
 export { copyText, type CurrentTab };
 
-export type SettingsSection = 'engagements' | 'scope' | 'rules' | 'tools' | 'secrets' | 'activity' | 'agent';
+export type SettingsSection = 'engagements' | 'scope' | 'rules' | 'tools' | 'checks' | 'secrets' | 'activity' | 'agent';
 
 export function useCurrentTab(): CurrentTab | undefined {
   const [tab, setTab] = useState<CurrentTab>();

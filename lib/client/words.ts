@@ -3,9 +3,11 @@ import type { Actor } from '../core/approval.ts';
 import type { AuditEntry } from '../core/audit.ts';
 import type { ChatSession } from '../core/chat.ts';
 import type { ScopeRule } from '../core/engagement.ts';
+import type { Finding, Retest } from '../core/findings/finding.ts';
 import type { TaskState } from '../core/task.ts';
 import type { Mode } from '../protocol/launch.ts';
 import { OUTSIDE_SESSION } from '../protocol/mcp.ts';
+import type { ReportFormat } from '../protocol/report.ts';
 import { formatCount } from './format.ts';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'quiet';
@@ -22,6 +24,27 @@ export const STATUSES: Record<Status, { word: string; tone: Tone }> = {
   cancelled: { word: 'Cancelled', tone: 'quiet' },
   unknown: { word: 'Outcome unknown', tone: 'warn' },
 };
+
+export const FINDING_TONES: Record<Finding['status'] | Retest['verdict'], Tone> = {
+  draft: 'warn',
+  confirmed: 'busy',
+  'false positive': 'quiet',
+  fixed: 'good',
+  'still present': 'bad',
+  inconclusive: 'warn',
+};
+
+export const REPORT_FORMATS: Record<ReportFormat, { name: string; use: string }> = {
+  html: { name: 'HTML', use: 'One file to send to the client, or to print as a PDF.' },
+  markdown: { name: 'Markdown', use: 'To edit, or to paste into a ticket or your own template.' },
+  csv: { name: 'CSV', use: 'For a spreadsheet.' },
+  json: { name: 'JSON', use: 'For your own scripts.' },
+  sarif: { name: 'SARIF', use: 'For code scanning and other tools that read SARIF 2.1.0.' },
+};
+
+export function capitalised(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}
 
 export const UNTITLED = 'New session';
 

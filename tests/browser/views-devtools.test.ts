@@ -38,7 +38,7 @@ test('the panel takes in what DevTools had recorded, with its body, and can copy
   await panel.locator('input:focus').waitFor();
   await devtools.keyboard.type('earlier');
   await panel.getByText('1 of 1').waitFor();
-  await panel.getByRole('button', { name: 'Copy or annotate' }).click();
+  await panel.getByRole('button', { name: 'More actions' }).click();
   await panel.getByRole('menuitem', { name: 'Copy as curl' }).click();
   await expect.poll(() => panel.locator('.toast').textContent()).toContain('Copied as curl');
 

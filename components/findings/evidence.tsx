@@ -1,0 +1,72 @@
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { type Cut, useExcerpts } from '../../lib/client/evidence.ts';
+import { capitalised } from '../../lib/client/words.ts';
+import type { Stretch } from '../../lib/core/findings/excerpt.ts';
+import type { Evidence, Highlight } from '../../lib/core/findings/finding.ts';
+import { ErrorBanner } from '../common/banner.tsx';
+import { Disclosure } from '../common/disclosure.tsx';
+import { Exact } from '../common/text.tsx';
+import { Citation } from '../traffic/citation.tsx';
+
+/** The rest are read only when they are opened, since each brings its bodies. */
+export const OPEN_EVIDENCE = 3;
+
+export function EvidenceList({ evidence }: { evidence: readonly Evidence[] }): VNode {
+  return (
+    <ul class="stack">
+      {evidence.map((item, index) => (
+        <li key={`${item.exchangeId} ${item.role}`} class="evidence card stack">
+          <div class="row">
+            <span class="hint">{capitalised(item.role)}</span>
+            <Citation id={item.exchangeId} />
+          </div>
+          {item.note && <p class="lines">{item.note}</p>}
+          <Disclosure summary="Excerpt" startsOpen={index < OPEN_EVIDENCE}>
+            <StoredExcerpt {...item} />
+          </Disclosure>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function StoredExcerpt({ exchangeId, highlights }: Evidence): VNode {
+  const { value: cut, error } = useExcerpts(exchangeId);
+  return cut ? <ExcerptView cut={cut} highlights={highlights} /> : <ErrorBanner error={error} />;
+}
+
+export function ExcerptView({ cut, highlights }: { cut: Cut; highlights: readonly Highlight[] }): VNode {
+  const marks = JSON.stringify(highlights);
+  return useMemo(() => {
+    const { request, response } = cut(highlights);
+    return (
+      <>
+        <Stretches key={`request ${marks}`} label="Request" stretches={request} />
+        <Stretches key={`response ${marks}`} label="Response" stretches={response} />
+      </>
+    );
+  }, [cut, marks]);
+}
+
+function revealMark(box: HTMLElement | null): void {
+  const mark = box?.querySelector('mark');
+  if (box && mark) box.scrollTop = mark.offsetTop - box.clientHeight / 3;
+}
+
+function Stretches({ label, stretches }: { label: string; stretches: readonly Stretch[] }): VNode {
+  return (
+    <pre ref={revealMark} class={label.toLowerCase()} role="group" aria-label={`${label} excerpt`} tabIndex={0}>
+      {stretches.map(({ text, marked, omitted }) => {
+        if (omitted) return <i class="hint">{text}</i>;
+        return marked ? (
+          <mark>
+            <Exact text={text} />
+          </mark>
+        ) : (
+          <Exact text={text} />
+        );
+      })}
+    </pre>
+  );
+}

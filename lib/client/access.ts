@@ -1,0 +1,38 @@
+import type { IdentityRow } from '../core/identities/identities-api.ts';
+import type { MatrixCell } from '../core/identities/stored.ts';
+import { openExchange, openMatrix } from './navigation.ts';
+import { announce } from './toast.ts';
+import { type Loaded, useLoad } from './use-load.ts';
+import { runTool, taskIn } from './use-tool.ts';
+import type { Tone } from './words.ts';
+import { state, worker } from './worker.ts';
+
+export function useIdentities(): Loaded<IdentityRow[]> {
+  return useLoad(() => worker.listIdentities(), [state.identitiesRevision]);
+}
+
+export function identityState({ checked, expiresAt = Infinity }: IdentityRow): { word: string; tone: Tone } {
+  if (expiresAt <= Date.now() && !(checked?.signedIn && checked.at > expiresAt))
+    return { word: 'Expired', tone: 'bad' };
+  if (checked === undefined) return { word: 'Not checked', tone: 'quiet' };
+  return checked.signedIn ? { word: 'Signed in', tone: 'good' } : { word: 'Signed out', tone: 'bad' };
+}
+
+export function cellVerdict({ verdict, flaw }: MatrixCell): { word: string; tone: Tone } {
+  if (flaw) return { word: 'Flaw', tone: 'bad' };
+  if (verdict === 'inconclusive') return { word: 'Inconclusive', tone: 'warn' };
+  return verdict === 'allowed' ? { word: 'Allowed', tone: 'busy' } : { word: 'Denied', tone: 'quiet' };
+}
+
+export async function replayAs(id: number, identity: string): Promise<void> {
+  const result = await runTool('replay_request', { id, identity });
+  const task = taskIn(result);
+  if (task !== undefined) return announce(`The answer is slow, so this goes on under Tasks as ${task}.`);
+  openExchange(Number(/#(\d+)/.exec(result)?.[1]));
+}
+
+/** The Access view shows a matrix as soon as it is stored, which for a task is after the call has answered. */
+export async function showingMatrix(call: () => Promise<string>): Promise<void> {
+  const since = Date.now();
+  openMatrix({ since, taskId: taskIn(await call()) });
+}
