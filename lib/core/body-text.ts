@@ -15,7 +15,7 @@ export function boundedBody(bytes: Bytes): Body {
   return { bytes: bytes.slice(0, MAX_BODY_BYTES), incomplete: `cut at the 32 MiB limit; it had ${bytes.length} bytes` };
 }
 
-function decoderFor({ headers }: Message): TextDecoder {
+export function decoderFor(headers: Message['headers']): TextDecoder {
   const charset = /charset="?([\w-]+)/i.exec(headerValue(headers, 'content-type') ?? '')?.[1];
   if (charset === undefined || charset.toLowerCase() === 'utf-8') return utf8;
   try {
@@ -32,19 +32,25 @@ export function bodyText(message: Message): string | undefined {
   if (bytes.length === 0) return '';
   const type = mediaType(message.headers);
   if (BINARY_TYPE.test(type)) return undefined;
-  const decoder = decoderFor(message);
+  const decoder = decoderFor(message.headers);
   // A form keeps its fields readable even when one part is a binary file.
   const mayHoldNul = decoder.encoding.startsWith('utf-16') || type === 'multipart/form-data';
   return !mayHoldNul && bytes.subarray(0, SNIFFED_BYTES).includes(0) ? undefined : decoder.decode(bytes);
 }
 
-export function isUtf8(bytes: Bytes): boolean {
+const strict = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+/** The text whose UTF-8 is exactly these bytes, if there is one. */
+export function exactText(bytes: Bytes): string | undefined {
   try {
-    new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    return true;
+    return strict.decode(bytes);
   } catch {
-    return false;
+    return undefined;
   }
+}
+
+export function isUtf8(bytes: Bytes): boolean {
+  return exactText(bytes) !== undefined;
 }
 
 /** One character for each byte, so that any bytes can be edited as text and turned back unchanged. */

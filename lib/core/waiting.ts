@@ -35,16 +35,23 @@ export class Serial {
   }
 }
 
+/** A batch this large means that more are coming, so the next one waits a moment and is cheaper for each item. */
+const BUSY_BATCH = 4;
+const LINGER_MS = 12;
+
 /** Gathers the items that arrive while one batch is being flushed into the next. */
 export function batched<Item>(flush: (items: Item[]) => Promise<void>): (item: Item) => Promise<void> {
   const serial = new Serial();
   let open: { items: Item[]; flushed: Promise<void> } | undefined;
+  let busyUntil = 0;
   return (item) => {
     if (!open) {
       const items: Item[] = [];
-      const flushed = serial.run(() => {
+      const flushed = serial.run(async () => {
+        if (performance.now() < busyUntil) await sleep(LINGER_MS);
         open = undefined;
-        return flush(items);
+        await flush(items);
+        busyUntil = items.length >= BUSY_BATCH ? performance.now() + LINGER_MS : 0;
       });
       open = { items, flushed };
     }

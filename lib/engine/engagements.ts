@@ -164,6 +164,11 @@ export class Engagements {
   async #enter(engagement: Engagement): Promise<void> {
     const previous = this.#desk;
     if (previous?.workspace.engagement.id === engagement.id) return;
+    if (previous?.workspace.history.isHolding) {
+      throw new Error(
+        'Traffic is waiting for room on the disk, and would be lost. Prune, or delete another engagement, first.',
+      );
+    }
     const workspace = await Workspace.open(engagement, this.#reporting);
     const desk = new Desk(workspace, this, this.#reporting, this.#hooks.tell);
     if (previous) {
@@ -182,6 +187,12 @@ export class Engagements {
     state.set({ auditRevision: state.current.auditRevision + 1, secretsRevision: state.current.secretsRevision + 1 });
     this.apply(engagement);
     workspace.history.publish();
+    workspace.findings.publish();
+    state.set({
+      report: null,
+      identitiesRevision: state.current.identitiesRevision + 1,
+      matricesRevision: state.current.matricesRevision + 1,
+    });
     await desk.tasks.restore();
     await this.#publishList();
     state.flush();

@@ -14,6 +14,8 @@ const weigh = ({ request, response }: NewExchange): number =>
 
 /** The one way into the traffic store. Secrets are learnt first, and what cannot be written yet is held and retried. */
 export class History {
+  /** Told of an exchange that was completed after it had been stored. */
+  onReplaced: (id: number) => void = () => {};
   readonly #store: TrafficStore;
   readonly #secrets: SecretStore;
   readonly #reporting: Reporting;
@@ -45,9 +47,14 @@ export class History {
     this.publish();
   }
 
-  replace(id: number, exchange: NewExchange): Promise<void> {
+  async replace(id: number, exchange: NewExchange): Promise<void> {
     this.#secrets.vault.learn(exchange);
-    return this.#write(weigh(exchange), () => this.#store.replace(id, exchange));
+    await this.#write(weigh(exchange), () => this.#store.replace(id, exchange));
+    this.onReplaced(id);
+  }
+
+  get isHolding(): boolean {
+    return this.#held.records > 0;
   }
 
   addStreamMessages(id: number, url: string, messages: readonly StreamMessage[]): Promise<void> {

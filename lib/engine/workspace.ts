@@ -70,6 +70,7 @@ export class Workspace {
     this.counters = stores.counters;
     this.findings = new Findings(stores.findings, this, reporting.state);
     this.checks = new Checks(stores.checks, this, reporting.problems);
+    this.history.onReplaced = (id) => this.checks.arrived(id);
     this.reports = new Reports(this, reporting.state);
     this.engagement = engagement;
     this.reader = { sees: () => false, lens: secrets.lens };

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { CUSTOM_CHECK_EXAMPLE } from '../../lib/core/checks/custom.ts';
 import { runCommand } from '../support/command.ts';
 import { launch } from '../support/sidescope.ts';
 import { startTarget } from '../support/target.ts';
@@ -72,14 +73,13 @@ test("the agent's finding needs real evidence, and is a draft that only the test
 });
 
 test('a custom check is data that runs on stored traffic', async () => {
-  const { CUSTOM_CHECK_EXAMPLE } = await import('../../lib/core/checks/custom.ts');
   const example = JSON.parse(CUSTOM_CHECK_EXAMPLE);
   expect((await app.call('save_check', { check: CUSTOM_CHECK_EXAMPLE })).outcome).toBe('denied');
   expect((await view.ask('runTool', 'save_check', { check: '{"id": 1}' })).outcome).toBe('failed');
   const check = JSON.stringify({
     ...example,
     title: 'Debug mode',
-    match: [{ part: 'response.body', contains: 'zulu-mode' }],
+    conditions: [{ part: 'response.body', matches: 'zulu-mode' }],
   });
   expect(await view.ask('runTool', 'save_check', { check })).toMatchObject({ outcome: 'done' });
   expect((await app.call('list_checks')).text).toContain(`${example.id} (custom)`);

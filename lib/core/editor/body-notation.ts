@@ -1,13 +1,8 @@
-import { fromByteString, isUtf8, toByteString } from '../body-text.ts';
+import { exactText, fromByteString, toByteString } from '../body-text.ts';
 import type { Bytes } from '../exchange.ts';
 import type { BodyNotation } from '../workbench-api.ts';
 
 const encoder = new TextEncoder();
-
-/** `undefined` unless encoding the text gives the same bytes back. */
-export function exactText(bytes: Bytes): string | undefined {
-  return isUtf8(bytes) ? new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes) : undefined;
-}
 
 export function hexEscape(byte: string): string {
   return `\\x${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;

@@ -1,6 +1,6 @@
-import { textBody, toByteString } from '../body-text.ts';
+import { exactText, textBody, toByteString } from '../body-text.ts';
 import { headerValue, type HttpRequest } from '../exchange.ts';
-import { exactText, hexEscape } from './body-notation.ts';
+import { hexEscape } from './body-notation.ts';
 import { portable } from './tab-request.ts';
 
 const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;

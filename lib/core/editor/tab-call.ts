@@ -1,6 +1,6 @@
+import { exactText } from '../body-text.ts';
 import { type Bytes, type Exchange, type Header, headerValues, type HttpRequest } from '../exchange.ts';
 import { withoutFraming } from '../request/edits.ts';
-import { exactText } from './body-notation.ts';
 
 const asLines = (headers: readonly Header[]): string[] => headers.map(([name, value]) => `${name}: ${value}`);
 

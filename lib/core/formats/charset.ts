@@ -1,19 +1,11 @@
-import { type Bytes, type Header, headerValue } from '../exchange.ts';
+import { decoderFor } from '../body-text.ts';
+import type { Bytes, Header } from '../exchange.ts';
 
 const CHARSET = /(charset="?)([\w-]+)/i;
 const TWO_BYTE = new Set(['big5', 'euc-jp', 'euc-kr', 'gb18030', 'gbk', 'shift_jis']);
 
 const utf8 = new TextEncoder();
 const tables = new Map<string, Map<string, number>>();
-
-function encodingOf(headers: readonly Header[]): string {
-  const label = CHARSET.exec(headerValue(headers, 'content-type') ?? '')?.[2];
-  try {
-    return label === undefined || label.toLowerCase() === 'utf-8' ? 'utf-8' : new TextDecoder(label).encoding;
-  } catch {
-    return 'utf-8';
-  }
-}
 
 /** Browsers decode every charset but encode only UTF-8, so this runs the decoder backwards. */
 function tableFor(encoding: string): Map<string, number> {
@@ -39,7 +31,7 @@ function encodeUtf16(text: string, littleEndian: boolean): Bytes {
 
 /** The bytes that `bodyText` turns back into this text, or `undefined` if the declared charset cannot express it. */
 export function encodeText(text: string, headers: readonly Header[]): Bytes | undefined {
-  const encoding = encodingOf(headers);
+  const encoding = decoderFor(headers).encoding;
   if (encoding.startsWith('utf-16')) return encodeUtf16(text, encoding === 'utf-16le');
   if (encoding === 'utf-8' || !/[^\t\n\r -~]/.test(text)) return utf8.encode(text);
   const table = tableFor(encoding);
@@ -59,15 +51,4 @@ export function withUtf8Charset(headers: readonly Header[]): Header[] {
     name,
     name.toLowerCase() === 'content-type' ? value.replace(CHARSET, '$1utf-8') : value,
   ]);
-}
-
-const strict = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
-
-/** The text whose UTF-8 is exactly these bytes, if there is one. */
-export function exactText(bytes: Bytes): string | undefined {
-  try {
-    return strict.decode(bytes);
-  } catch {
-    return undefined;
-  }
 }

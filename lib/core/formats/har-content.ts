@@ -1,7 +1,6 @@
-import { bodyText, toByteString } from '../body-text.ts';
+import { bodyText, exactText, toByteString } from '../body-text.ts';
 import type { Bytes, Message } from '../exchange.ts';
 import type { Lens } from '../lens.ts';
-import { exactText } from './charset.ts';
 
 /** A body as HAR writes it. With no `text`, it is missing for the reason given. */
 export interface WrittenBody {

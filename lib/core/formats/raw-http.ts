@@ -1,7 +1,6 @@
-import { boundedBody, isUtf8, toByteString } from '../body-text.ts';
+import { boundedBody, exactText, isUtf8, toByteString } from '../body-text.ts';
 import { type Body, type Bytes, type Header, headerValue, joinBytes } from '../exchange.ts';
 import { readBounded } from '../read-bounded.ts';
-import { exactText } from './charset.ts';
 import { isGzip } from './file-chunks.ts';
 
 const CR = 0x0d;

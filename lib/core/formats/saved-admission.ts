@@ -1,7 +1,10 @@
 import { z } from 'zod';
 import { outcome } from '../../protocol/mcp.ts';
 import type { AuditEntry } from '../audit.ts';
+import { customCheck } from '../checks/custom.ts';
 import { DEFAULT_RULES, type Engagement } from '../engagement.ts';
+import { finding, note } from '../findings/finding.ts';
+import { storedIdentity, storedMatrix } from '../identities/stored.ts';
 import { parseRule } from '../scope/rule.ts';
 import type { Secret } from '../secrets/secret.ts';
 import type { Endpoint } from '../site-map/route.ts';
@@ -100,7 +103,12 @@ const PLAIN_ROWS = new Map<string, z.ZodType>([
   ['tabs', tab],
   ['endpoints', z.looseObject({ key: text, endpoint })],
   ['calls', z.looseObject({ callId: text, auditId: count })],
-  ['unfinished', z.looseObject({ auditId: count })],
+  ['identities', storedIdentity],
+  ['matrices', storedMatrix],
+  ['findings', finding],
+  ['notes', note],
+  ['checks', customCheck],
+  ['counters', z.looseObject({ name: text, value: z.int32().min(0) })],
   ['seenHosts', z.looseObject({ rule: text, count })],
 ]);
 
@@ -183,6 +191,7 @@ export class Admission {
       sessionId: this.#session(saved.sessionId),
       caller: { ...saved.caller, sessionId: this.#session(saved.caller.sessionId) },
       permit: { approval: saved.permit.approval, requestsLeft: 0, accepted: [] },
+      orders: [],
       resumable: false,
       untold: false,
     };

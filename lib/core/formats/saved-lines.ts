@@ -1,9 +1,9 @@
 import { stringify, unflatten } from 'devalue';
 import { z } from 'zod';
+import { exactText } from '../body-text.ts';
 import { sessionArchive } from '../../protocol/sessions.ts';
 import { engagement } from '../engagement.ts';
 import { type Body, type Bytes, EMPTY_BODY, type Exchange, MAX_BODY_BYTES } from '../exchange.ts';
-import { exactText } from './charset.ts';
 import { DamagedFile, LATEST_TIME } from './reading.ts';
 
 // A saved engagement is gzipped JSON Lines: a head, then the lines of `savedLine`, of which `end` is the last.

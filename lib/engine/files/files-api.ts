@@ -17,7 +17,9 @@ const devtools = new Serial();
 /** Logged afterwards, because this is the way out of a full disk, on which nothing can be logged. */
 async function prune(workspace: Workspace, query: string): Promise<number> {
   const { traffic, history } = workspace;
-  const ids = await traffic.search(parseQuery(query));
+  const matches = await traffic.search(parseQuery(query));
+  const pinned = workspace.findings.pinned();
+  const ids = matches.filter((id) => !pinned.has(id));
   if (ids.length === 0) return 0;
   try {
     await traffic.remove(ids);

@@ -68,7 +68,9 @@ export function referenceMatch(query: Query, stored: Stored, lens: Lens): boolea
     default: {
       const { needle } = query;
       const source = 'literal' in needle ? RegExp.escape(needle.literal) : needle.pattern.source;
-      return texts(stored, query.field, lens).some((text) => text && new RegExp(source, 'imu').test(text));
+      const isNumber = /^\d+$/.test('literal' in needle ? needle.literal : source);
+      const searched = (text) => (isNumber ? text.replaceAll(/\{\{secret:\d+\}\}/gi, '{{secret:}}') : text);
+      return texts(stored, query.field, lens).some((text) => text && new RegExp(source, 'imu').test(searched(text)));
     }
   }
 }

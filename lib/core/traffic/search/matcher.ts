@@ -7,6 +7,10 @@ import { mayOverlapHandle } from '../../secrets/handle.ts';
 import { mayHold } from '../gram-filter.ts';
 import type { Pace } from './pace.ts';
 
+/** A number is never looked for inside a handle. Whoever searches for an id does not mean those, and it would be slow. */
+const NUMBER = /^\d+$/;
+const HANDLE_NUMBER = /(?<=\{\{secret:)\d+(?=\}\})/g;
+
 /** A promise only when a regular expression had to pause. */
 export type Verdict = boolean | Promise<boolean>;
 
@@ -25,7 +29,9 @@ export class Matcher {
   constructor(needle: Needle, masked: boolean, pace: Pace) {
     this.key = 'literal' in needle ? `=${needle.literal}` : `~${needle.pattern.source}`;
     this.#literals = 'literal' in needle ? needle.literal : needle.pattern.literals;
-    this.#rawLiterals = masked ? waive(this.#literals, mayOverlapHandle) : this.#literals;
+    this.#rawLiterals = masked
+      ? waive(this.#literals, (literal) => !NUMBER.test(literal) && mayOverlapHandle(literal))
+      : this.#literals;
     this.#pattern = 'pattern' in needle ? needle.pattern : undefined;
     this.#pace = pace;
   }
@@ -47,7 +53,7 @@ export class Matcher {
 
   /** A pattern's literals are demanded here too, so that the shortcuts above can never change an answer. */
   matches(text: string | undefined): Verdict {
-    if (!text || !holds(text, this.#literals)) return false;
+    if (!text || !holdsOutsideHandles(text, this.#literals)) return false;
     if (!this.#pattern) return true;
     const scan = this.#pattern.scan(text);
     return scan.advance() ? scan.end !== undefined : this.#finish(scan);
@@ -64,4 +70,12 @@ export class Matcher {
 function holds(text: string, literals: Literals): boolean {
   let folded: string | undefined;
   return satisfies(literals, (literal) => (folded ??= foldCase(text)).includes(literal));
+}
+
+function holdsOutsideHandles(text: string, literals: Literals): boolean {
+  let folded: string | undefined;
+  return satisfies(literals, (literal) => {
+    if (!(folded ??= foldCase(text)).includes(literal)) return false;
+    return !NUMBER.test(literal) || folded.replace(HANDLE_NUMBER, '').includes(literal);
+  });
 }
