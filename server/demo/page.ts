@@ -29,6 +29,7 @@ function navigation(account: Account): Markup {
   return html`<nav>
     <a href="/orders">Orders</a>
     ${account.role === 'admin' && html`<a href="/admin">Admin</a>`}
+    <a href="/services">Services</a>
     <span>${account.name}</span>
     <form method="post" action="/logout"><button class="quiet">Sign out</button></form>
   </nav>`;

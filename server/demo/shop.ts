@@ -9,11 +9,19 @@ import { createServer } from 'node:http';
 import { listen, stopListening } from '../http/listen.ts';
 import type { ShopApp, ShopEnv } from './context.ts';
 import { page } from './page.ts';
+import { passiveRoutes } from './passive/index.ts';
 import { routes } from './routes/index.ts';
 import { SESSION_COOKIE, Sessions } from './sessions.ts';
 
 const MAX_LOGGED_REQUESTS = 1000;
 const MAX_BODY_BYTES = 64 * 1024;
+
+/** Set before a route runs, so that one with a planted flaw can replace them. */
+const DEFAULT_HEADERS = {
+  'Cache-Control': 'no-store',
+  'Content-Security-Policy': "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+  'Referrer-Policy': 'same-origin',
+};
 
 interface ShopRequest {
   method: string;
@@ -54,21 +62,15 @@ export async function startShop({
 function createApp(fixed: boolean, sessions: Sessions, requests: ShopRequest[]): ShopApp {
   const app = new Hono<ShopEnv>();
   app.use(bodyLimit({ maxSize: MAX_BODY_BYTES }), logTo(requests), loopbackOnly);
-  app.use(
-    secureHeaders({
-      contentSecurityPolicy: { defaultSrc: ["'self'"], imgSrc: ["'self'", 'data:'], frameAncestors: ["'none'"] },
-      referrerPolicy: 'same-origin',
-      strictTransportSecurity: false,
-    }),
-  );
+  app.use(secureHeaders({ strictTransportSecurity: false, referrerPolicy: false, xFrameOptions: false }));
   app.use((c, next) => {
-    c.header('Cache-Control', 'no-store');
+    for (const [name, value] of Object.entries(DEFAULT_HEADERS)) c.header(name, value);
     c.set('fixed', fixed);
     c.set('sessions', sessions);
     c.set('visitor', sessions.find(getCookie(c, SESSION_COOKIE) ?? ''));
     return next();
   });
-  for (const addRoutes of routes) addRoutes(app);
+  for (const addRoutes of [...routes, ...passiveRoutes]) addRoutes(app);
   app.notFound((c) => c.html(page('Not found', c.var.visitor, html`<p>There is no such page.</p>`), 404));
   return app;
 }

@@ -2,7 +2,7 @@ import type { Confidence, Highlight, Severity } from '../findings/finding.ts';
 import type { View } from './reading/view.ts';
 
 /** What a check is, in words that can go into a report. */
-export interface CheckText {
+interface CheckText {
   id: string;
   title: string;
   severity: Severity;

@@ -2,12 +2,13 @@ import type { Highlight } from '../findings/finding.ts';
 import type { Lens } from '../lens.ts';
 import { type MaskedMessage, maskExchange, withoutSlices } from '../masked-exchange.ts';
 import { Pattern, type Span } from '../query/pattern.ts';
+import { handlesIn } from '../secrets/handle.ts';
 import { type Check, mark } from './check.ts';
 import type { CustomCheck } from './custom.ts';
 import type { View } from './reading/view.ts';
 
 const STEPS = ['Send the request in the evidence.', 'Read the highlighted part of the exchange.'];
-const HANDLE = /\{\{secret:\d+\}\}/g;
+const MOST_PIECES = 10;
 
 type Part = CustomCheck['conditions'][number]['part'];
 
@@ -40,9 +41,15 @@ function maskedParts({ exchange, hasAllHeaders }: View, lens: Lens): Parts {
 
 /** A handle does not stand in the real text, so only what lies around the handles is marked. */
 function outsideHandles(text: string, { start, end }: Span): string[] {
-  const from = Math.max(0, start - 30);
-  const blanked = text.slice(from, end + 30).replace(HANDLE, (handle) => '\n'.repeat(handle.length));
-  return blanked.slice(start - from, end - from).split('\n', 100);
+  const pieces: string[] = [];
+  let from = start;
+  for (const handle of handlesIn(text)) {
+    if (handle.start >= end) break;
+    if (handle.end <= from) continue;
+    pieces.push(text.slice(from, handle.start));
+    from = handle.end;
+  }
+  return [...pieces, text.slice(from, end)].flatMap((piece) => piece.split('\n')).slice(0, MOST_PIECES);
 }
 
 function holds({ part, pattern, wanted }: Condition, parts: Parts): boolean {

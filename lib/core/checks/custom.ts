@@ -22,11 +22,12 @@ export const CUSTOM_CHECK_EXAMPLE = `{
 const pattern = z
   .string()
   .min(1, 'Write a regular expression.')
-  .check((context) => {
+  .transform((source, context) => {
     try {
-      void new Pattern(context.value);
+      return new Pattern(source).source;
     } catch (error) {
-      context.issues.push({ code: 'custom', input: context.value, message: errorMessage(error) });
+      context.issues.push({ code: 'custom', input: source, message: errorMessage(error) });
+      return source;
     }
   });
 

@@ -7,6 +7,7 @@ import { SESSION_COOKIE } from '../sessions.ts';
 
 const WEEK_SECONDS = 7 * 24 * 60 * 60;
 
+/** Flaw (CWE-1275): the session cookie has no SameSite attribute. */
 export function signIn(app: ShopApp): void {
   app.get('/', (c) => c.redirect(c.var.visitor ? '/orders' : '/login'));
 
@@ -17,7 +18,8 @@ export function signIn(app: ShopApp): void {
     const account = Object.values(accounts).find((known) => known.username === username && known.password === password);
     if (!account) return c.html(page('Sign in', c.var.visitor, signInForms('Wrong username or password.')), 401);
     const token = c.var.sessions.begin(account);
-    setCookie(c, SESSION_COOKIE, token, { httpOnly: true, sameSite: 'Lax', maxAge: WEEK_SECONDS });
+    const sameSite = c.var.fixed ? 'Lax' : undefined;
+    setCookie(c, SESSION_COOKIE, token, { httpOnly: true, sameSite, maxAge: WEEK_SECONDS });
     return c.redirect(account.role === 'admin' ? '/admin' : '/orders', 303);
   });
 

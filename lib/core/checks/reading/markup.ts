@@ -8,7 +8,7 @@ export interface Tag {
   source: string;
 }
 
-export interface MarkupReader {
+interface MarkupReader {
   /** Attributes are decoded only for the tags that are wanted. */
   wants(name: string): boolean;
   open(tag: Tag, start: number): void;
