@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { FormFields } from '../../lib/client/rules-form.ts';
 import { errorMessage } from '../../lib/core/errors.ts';
 import { ErrorBanner } from './banner.tsx';
@@ -15,6 +15,10 @@ interface FormProps {
 export function Form({ label, resets, onSubmit, children }: FormProps): VNode {
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
+  const element = useRef<HTMLFormElement>(null);
+  useEffect(() => {
+    if (error !== undefined) element.current?.lastElementChild?.scrollIntoView({ block: 'nearest' });
+  }, [error]);
 
   async function submit(form: HTMLFormElement, submitter: HTMLElement | null): Promise<void> {
     const data = new FormData(form, submitter);
@@ -34,6 +38,7 @@ export function Form({ label, resets, onSubmit, children }: FormProps): VNode {
 
   return (
     <form
+      ref={element}
       class="stack"
       aria-label={label}
       aria-busy={busy}

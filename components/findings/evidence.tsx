@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { type Cut, useExcerpts } from '../../lib/client/evidence.ts';
+import { useSize } from '../../lib/client/use-size.ts';
 import { capitalised } from '../../lib/client/words.ts';
 import type { Stretch } from '../../lib/core/findings/excerpt.ts';
 import type { Evidence, Highlight } from '../../lib/core/findings/finding.ts';
@@ -49,24 +50,27 @@ export function ExcerptView({ cut, highlights }: { cut: Cut; highlights: readonl
   }, [cut, marks]);
 }
 
-function revealMark(box: HTMLElement | null): void {
-  const mark = box?.querySelector('mark');
-  if (box && mark) box.scrollTop = mark.offsetTop - box.clientHeight / 3;
-}
-
 function Stretches({ label, stretches }: { label: string; stretches: readonly Stretch[] }): VNode {
+  const box = useRef<HTMLPreElement>(null);
+  useLayoutEffect(() => {
+    const mark = box.current?.querySelector('mark');
+    if (box.current && mark) box.current.scrollTop = mark.offsetTop - box.current.clientHeight / 3;
+  }, [useSize(box).width]);
   return (
-    <pre ref={revealMark} class={label.toLowerCase()} role="group" aria-label={`${label} excerpt`} tabIndex={0}>
-      {stretches.map(({ text, marked, omitted }) => {
-        if (omitted) return <i class="hint">{text}</i>;
-        return marked ? (
-          <mark>
+    <div>
+      <h4>{label}</h4>
+      <pre ref={box} class={label.toLowerCase()} role="group" aria-label={`${label} excerpt`} tabIndex={0}>
+        {stretches.map(({ text, marked, omitted }) => {
+          if (omitted) return <i class="hint">{text}</i>;
+          return marked ? (
+            <mark>
+              <Exact text={text} />
+            </mark>
+          ) : (
             <Exact text={text} />
-          </mark>
-        ) : (
-          <Exact text={text} />
-        );
-      })}
-    </pre>
+          );
+        })}
+      </pre>
+    </div>
   );
 }

@@ -137,7 +137,11 @@ function Part({ title, children }: { title: string; children: ComponentChildren 
 
 function Actions({ finding: { id, status } }: { finding: Finding }): VNode {
   const retest = useToolRun();
-  const mark = (to: Finding['status']) => () => attempt(worker.updateFinding(id, { status: to }));
+  // The second half of a double click would land on the button that undoes the first.
+  const mark =
+    (to: Finding['status']) =>
+    ({ detail }: MouseEvent) =>
+      detail < 2 && attempt(worker.updateFinding(id, { status: to }));
   // A verdict shows among the finding's own facts.
   const runRetest = (): Promise<string> =>
     runTool('retest_finding', { id: `F${id}` }).then((text) => (taskIn(text) ? text : ''));

@@ -127,7 +127,7 @@ function CheckEditor({ name, json, others, onClose }: EditorProps): VNode {
   const [start] = useState(() => recall(`check/${name}`) ?? json);
   const [text, setText] = useState(start);
   const settled = useSettled(text);
-  const fault = useMemo(() => faultIn(settled, others), [settled]);
+  const fault = useMemo(() => faultIn(settled, others), [settled, others.join()]);
 
   function close(): void {
     remember(`check/${name}`, '');

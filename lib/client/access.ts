@@ -21,7 +21,7 @@ export function identityState({ checked, expiresAt = Infinity }: IdentityRow): {
 export function cellVerdict({ verdict, flaw }: MatrixCell): { word: string; tone: Tone } {
   if (flaw) return { word: 'Flaw', tone: 'bad' };
   if (verdict === 'inconclusive') return { word: 'Inconclusive', tone: 'warn' };
-  return verdict === 'allowed' ? { word: 'Allowed', tone: 'busy' } : { word: 'Denied', tone: 'quiet' };
+  return verdict === 'allowed' ? { word: 'Allowed', tone: 'accent' } : { word: 'Denied', tone: 'quiet' };
 }
 
 export async function replayAs(id: number, identity: string): Promise<void> {

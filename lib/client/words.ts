@@ -10,7 +10,7 @@ import { OUTSIDE_SESSION } from '../protocol/mcp.ts';
 import type { ReportFormat } from '../protocol/report.ts';
 import { formatCount } from './format.ts';
 
-export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'quiet';
+export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'accent' | 'quiet';
 export type Status = AuditEntry['outcome'] | TaskState;
 
 export const STATUSES: Record<Status, { word: string; tone: Tone }> = {
@@ -27,7 +27,7 @@ export const STATUSES: Record<Status, { word: string; tone: Tone }> = {
 
 export const FINDING_TONES: Record<Finding['status'] | Retest['verdict'], Tone> = {
   draft: 'warn',
-  confirmed: 'busy',
+  confirmed: 'accent',
   'false positive': 'quiet',
   fixed: 'good',
   'still present': 'bad',
