@@ -1,4 +1,5 @@
 import type { Confidence, Highlight, Severity } from '../findings/finding.ts';
+import { detached } from '../secrets/names.ts';
 import type { View } from './reading/view.ts';
 
 /** What a check is, in words that can go into a report. */
@@ -36,7 +37,7 @@ export interface Check extends CheckText {
 const MAX_HIGHLIGHT_LENGTH = 300;
 
 export function mark(part: Highlight['part'], ...texts: readonly (string | undefined)[]): Highlight[] {
-  return texts.flatMap((text) => (text ? [{ part, text: text.slice(0, MAX_HIGHLIGHT_LENGTH) }] : []));
+  return texts.flatMap((text) => (text ? [{ part, text: detached(text.slice(0, MAX_HIGHLIGHT_LENGTH)) }] : []));
 }
 
 /** Marks the response's lines of these headers, which are named in lower case. */

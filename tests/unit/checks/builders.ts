@@ -3,7 +3,7 @@ import { bodyText, textBody } from '../../../lib/core/body-text.ts';
 import { PassiveScanner } from '../../../lib/core/checks/scanner.ts';
 import { Vault } from '../../../lib/core/secrets/vault.ts';
 
-export const SITE = 'https://app.site.test';
+const SITE = 'https://app.site.test';
 export const RANDOM = 'q7Zk3vTn9XbW2mRc8LpD4hYs';
 export const NOW = Date.UTC(2026, 5, 1);
 export const SIGNED_IN = { Cookie: `theme=dark; session=${RANDOM}` };
@@ -24,7 +24,7 @@ export function exchange({
   body = html(),
   sent = {},
   form = '',
-  incomplete = undefined,
+  incomplete,
   method = form ? 'POST' : 'GET',
   ...rest
 } = {}) {

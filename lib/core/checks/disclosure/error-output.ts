@@ -25,6 +25,11 @@ function isJsonError({ text }: Content): boolean {
   return JSON_ERROR.test(text.slice(0, 300));
 }
 
+/** An article with such a title is asked for by that name. A failure takes the place of something else. */
+function isErrorPage({ outline, url }: View): boolean {
+  return ERROR_TITLE.test(outline.title) && !/error|exception/i.test(url.pathname + url.search);
+}
+
 /** The part of a response in which the application reports its own failure. A page about an error has none. */
 function errorOutput(view: View): string | undefined {
   const { kind, content, response, url } = view;
@@ -32,7 +37,7 @@ function errorOutput(view: View): string | undefined {
   // A refused form comes back with all that its page displays, so only a short refusal is read.
   if (response.status >= 400 && (kind !== 'html' || view.outline.forms.length === 0)) return ends(content);
   if (view.isHostedFile || response.status === 304) return undefined;
-  if (kind === 'html') return ERROR_TITLE.test(view.outline.title) ? ends(content) : content.once(phpMessage);
+  if (kind === 'html') return isErrorPage(view) ? ends(content) : content.once(phpMessage);
   if (TEXT_FILE.test(url.pathname)) return undefined;
   return kind === 'json' && content.once(isJsonError) ? ends(content) : undefined;
 }

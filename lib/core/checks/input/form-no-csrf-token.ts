@@ -11,7 +11,9 @@ import { actionOf, isScripted, methodOf } from './forms.ts';
 /** Forging one of these gains an attacker next to nothing. */
 const HARMLESS =
   /search|filter|(?:log|sign)[-_]?(?:in|on|out|off|up)|register|language|locale|theme|consent|newsletter|subscribe|contact|forgot/i;
-const SEARCH_FIELD = /^(?:q|s|query|search|keywords?|term)$/i;
+const SEARCH_FIELD = /^(?:q|s|query|search|keywords?|term|filter)$/i;
+const CHANGES =
+  /delete|remove|destroy|cancel|revoke|disable|enable|activate|approve|reject|transfer|pay|buy|checkout|reset|promote|grant|follow|publish|save|update|add(?!r)|create/i;
 
 function sameSiteSettings(view: View): (string | undefined)[] {
   return view.sentSessionCookies.map(({ name }) => view.memory.cookies.sameSite(view.url.hostname, name));
@@ -28,9 +30,22 @@ function isUnguessable(field: Tag): boolean {
   return CSRF_NAME.test(name) || /token|captcha/i.test(name) || (type.toLowerCase() === 'hidden' && looksRandom(value));
 }
 
+/** Some applications draw plain links as POST buttons. With nothing to fill in, a form must name a change. */
+function mayChangeState({ fields }: Form, action: URL): boolean {
+  const isButton = ({ name, attributes: { type = '' } }: Tag): boolean =>
+    name === 'button' || /^(?:hidden|submit|image)$/i.test(type);
+  if (!fields.every(isButton)) return true;
+  const words = fields.flatMap(({ attributes: { name = '', value = '' } }) => [
+    name,
+    /^\w{1,30}$/.test(value) ? value : '',
+  ]);
+  return CHANGES.test([action.pathname, action.search, ...words].join(' '));
+}
+
 function isForgeable(form: Form, view: View): boolean {
   const action = actionOf(form, view);
   if (methodOf(form) !== 'post' || action?.origin !== view.url.origin || isScripted(form)) return false;
+  if (!mayChangeState(form, action)) return false;
   const { id, role, name } = form.tag.attributes;
   if (HARMLESS.test([action.pathname, action.search, id, role, name].join(' ')) || CSRF_NAME.test(action.search))
     return false;

@@ -3,6 +3,8 @@ import { readMarkup, type Tag } from './markup.ts';
 
 /** Of each kind of thing. Real pages stay far below it. */
 const MOST = 2000;
+/** The base is parsed again with each address in the page. */
+const MAX_BASE_LENGTH = 2000;
 const FIELDS = new Set(['input', 'textarea', 'select', 'button']);
 const RESOURCES = new Set(['script', 'link', 'iframe', 'frame', 'object', 'embed', 'img', 'audio', 'video', 'source']);
 const OTHERS = new Set(['a', 'base', 'form', 'meta', 'title']);
@@ -71,7 +73,7 @@ export function outlineOf({ text }: Content): Outline {
         if (form && fields++ < MOST * 10) form.fields.push(tag);
       } else if (name === 'a' && attributes.href?.includes('=')) keep(outline.links, tag);
       else if (name === 'meta') keep(outline.metas, tag);
-      else if (name === 'base') outline.base ??= attributes.href;
+      else if (name === 'base') outline.base ??= attributes.href?.slice(0, MAX_BASE_LENGTH);
       else if (name === 'title') titleStart = start + tag.source.length;
       else if (name === 'form') form ??= { tag, fields: [] };
     },

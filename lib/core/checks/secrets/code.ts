@@ -22,6 +22,9 @@ export function codeSearch(pattern: RegExp, counts: (match: string[]) => boolean
       .toArray();
   const inScript = ({ text }: Content): string[][] => search(text);
   const inPage = (content: Content): string[][] =>
-    content.once(outlineOf).code.flatMap(([start, end]) => search(content.text.slice(start, end)));
+    content
+      .once(outlineOf)
+      .code.flatMap(([start, end]) => search(content.text.slice(start, end)))
+      .slice(0, MOST_MATCHES);
   return (view) => view.content.once(view.kind === 'html' ? inPage : inScript);
 }

@@ -21,7 +21,7 @@ const ANY_FORMAT = Object.values(FORMATS)
 
 /** A key that runs into an escape or a tag is text that the page displays, and one in a signed address is only an id. */
 const search = codeSearch(
-  new RegExp(`\\b(?:${ANY_FORMAT})(?=["'\`\\s;,]|$)`, 'g'),
+  new RegExp(`(?<![\\w-])(?:${ANY_FORMAT})(?=["'\`\\s;,]|$)`, 'g'),
   ([key = '']) => looksRandom(key) && !PLACEHOLDER.test(key),
 );
 

@@ -5,7 +5,7 @@ import type { Tag } from '../reading/markup.ts';
 import { isScriptTag } from '../reading/outline.ts';
 import type { View } from '../reading/view.ts';
 
-export function isStylesheet({ name, attributes }: Tag): boolean {
+function isStylesheet({ name, attributes }: Tag): boolean {
   return name === 'link' && /\bstylesheet\b/i.test(attributes.rel ?? '');
 }
 
