@@ -9,7 +9,7 @@ export interface CvssScore {
   severity: Severity;
 }
 
-const VERSIONS = new Map<string, new () => InstanceType<typeof calculator.CvssVector>>([
+const VERSIONS = new Map<string, new () => calculator.Cvss3P0 | calculator.Cvss3P1 | calculator.Cvss4P0>([
   ['3.0', calculator.Cvss3P0],
   ['3.1', calculator.Cvss3P1],
   ['4.0', calculator.Cvss4P0],
@@ -17,6 +17,8 @@ const VERSIONS = new Map<string, new () => InstanceType<typeof calculator.CvssVe
 const EXAMPLE = 'CVSS:3.1/AV:N/AC:L/PR:L/UI:N/S:U/C:H/I:N/A:N';
 const MAX_LENGTH = 500;
 const NOT_DEFINED = 'X';
+/** A vector of version 4.0 is valid only with these last and in this order, which the library does not keep. */
+const ORDER_AFTER_BASE = 'E CR IR AR MAV MAC MAT MPR MUI MVC MVI MVA MSC MSI MSA S AU R V RE U'.split(' ');
 
 function refusal(cause: string): Error {
   return new Error(`The CVSS vector ${cause}. Write it like ${EXAMPLE}.`);
@@ -31,6 +33,7 @@ function severityOf(score: number): Severity {
 
 function parse(typed: string): { version: string; metrics: Map<string, string> } {
   if (typed.length > MAX_LENGTH) throw refusal(`is over ${MAX_LENGTH} characters long`);
+  if (/^\s*[\d.]+\s*$/.test(typed)) throw refusal('is a score, and the metrics are needed');
   const parts = typed
     .toUpperCase()
     .replaceAll(/\s*:\s*/g, ':')
@@ -54,6 +57,14 @@ function parse(typed: string): { version: string; metrics: Map<string, string> }
 function impliedVersion(metrics: ReadonlyMap<string, string>): string {
   if (metrics.has('AT') || metrics.has('VC')) return '4.0';
   return metrics.has('AU') && !metrics.has('PR') ? '2.0' : '3.1';
+}
+
+function inStandardOrder(vector: string): string {
+  const rank = (part: string): number => ORDER_AFTER_BASE.findIndex((name) => part.startsWith(`${name}:`));
+  return vector
+    .split('/')
+    .toSorted((a, b) => rank(a) - rank(b))
+    .join('/');
 }
 
 /** Throws an error that names what is wrong with the vector. */
@@ -86,5 +97,6 @@ export function scoreCvss(typed: string): CvssScore {
     throw refusal(`has ${[...metrics.keys()].join(', ')}, which version ${version} does not define`);
   if (missing.length > 0) throw refusal(`lacks ${missing.join(', ')}`);
   const score = vector.calculateScores().overall;
-  return { vector: vector.toStringDefinedParts(), score, severity: severityOf(score) };
+  const written = vector.toStringDefinedParts();
+  return { vector: version === '4.0' ? inStandardOrder(written) : written, score, severity: severityOf(score) };
 }

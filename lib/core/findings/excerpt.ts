@@ -5,6 +5,7 @@ import type { Lens } from '../lens.ts';
 import { type MaskedMessage, maskExchange, withoutSlices } from '../masked-exchange.ts';
 import type { Span } from '../secrets/handle.ts';
 import type { Highlight } from './finding.ts';
+import { locate } from './locate.ts';
 import { type Stretch, stretchesOf } from './stretches.ts';
 
 export type { Stretch };
@@ -19,8 +20,6 @@ const MOST_HEADERS = 50;
 const WHOLE_BODY = 1500;
 /** Of a long body that has highlights, enough to tell what it is. */
 const BODY_OPENING = 160;
-const MOST_MARKS = 12;
-const MOST_REPEATS = 3;
 
 interface MessageText {
   headers: string;
@@ -65,40 +64,10 @@ function exchangeText(exchange: Exchange, lens: Lens | undefined): ExchangeText 
   };
 }
 
-function maskedHighlight({ part, text }: Highlight, lens: Lens): string {
-  if (part === 'url') return lens.url(text);
-  if (!part.endsWith('headers')) return lens.text(text);
-  const lines = text.split('\n').map((line) => {
-    const [, name, value] = /^([\w-]+): (.*)$/s.exec(line) ?? [];
-    return name && value ? headerLines(lens.headers([[name, value]])) : lens.text(line);
-  });
-  return lines.join('\n');
-}
-
-function occurrences(text: string, wanted: string): Span[] {
-  const spans: Span[] = [];
-  while (wanted !== '' && spans.length < MOST_REPEATS) {
-    const start = text.indexOf(wanted, spans.at(-1)?.end);
-    if (start < 0) break;
-    spans.push({ start, end: start + wanted.length });
-  }
-  return spans;
-}
-
-/** Only the masked text is searched. Otherwise a mark would tell whether a guess at part of a secret was right. */
-function locate(text: string, highlights: readonly Highlight[], lens: Lens | undefined): Span[] {
-  const found = highlights.slice(0, MOST_MARKS).map((highlight) => {
-    const spans = occurrences(text, highlight.text);
-    return spans.length === 0 && lens ? occurrences(text, maskedHighlight(highlight, lens)) : spans;
-  });
-  const firsts = found.flatMap((spans) => spans.slice(0, 1));
-  return [...firsts, ...found.flatMap((spans) => spans.slice(1))].slice(0, MOST_MARKS);
-}
-
 /** One long header must not push the others out, since a header's absence can be the evidence. */
 function lineOpenings(text: string): Span[] {
   return text
-    .matchAll(/[^\n]+/g)
+    .matchAll(/\n?[^\n]+/g)
     .take(MOST_HEADERS)
     .map(({ index, 0: line }) => ({ start: index, end: index + Math.min(line.length, LONGEST_LINE) }))
     .toArray();
@@ -147,7 +116,7 @@ export function excerpter(exchange: Exchange, lens: Lens | undefined): (highligh
     const marksIn = (part: Highlight['part'], text: string): Span[] =>
       locate(
         text,
-        highlights.filter((highlight) => highlight.part === part),
+        highlights.flatMap((highlight) => (highlight.part === part ? highlight.text : [])),
         lens,
       );
     const requestLine = [

@@ -3,7 +3,7 @@ import type { Report } from './report.ts';
 import { SEVERITY_NAMES, tally } from './wording.ts';
 
 const WIDTH = 680;
-const BARS_LEFT = 110;
+const BARS_LEFT = 124;
 const LONGEST_BAR = 340;
 const SHORTEST_BAR = 4;
 const ROW = 30;

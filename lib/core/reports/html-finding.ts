@@ -13,17 +13,17 @@ function message(label: string, stretches: readonly Stretch[]): Markup {
   return markup`<div class="message"><span>${label}</span><pre>${stretches.map(stretch)}</pre></div>\n`;
 }
 
-function evidence(item: ReportEvidence): Markup {
+function evidence(item: ReportEvidence, roles: say.RoleNames): Markup {
   const { role, note = '', exchange } = item;
   const messages = exchange && [message('Request', exchange.request), message('Response', exchange.response)];
   return markup`<figure class="evidence">
-<figcaption><b>${say.capitalised(role)}:</b> ${say.evidenceCaption(item)}${paragraphs(note)}</figcaption>
+<figcaption><b>${roles[role]}:</b> ${say.evidenceCaption(item)}${paragraphs(note)}</figcaption>
 ${messages ?? markup`<p class="message">${say.LOST_EXCHANGE}</p>`}</figure>\n`;
 }
 
 function retest({ at, verdict, reason, evidence: items }: ReportRetest): Markup {
   return markup`<h4>Retest of ${say.moment(at)}: <span class="verdict">${verdict}</span></h4>
-${paragraphs(reason)}${items.map(evidence)}`;
+${paragraphs(reason)}${items.map((item) => evidence(item, say.RETEST_ROLES))}`;
 }
 
 export function findingArticle(finding: ReportFinding): Markup {
@@ -38,5 +38,5 @@ ${remedy && markup`<h4>Remedy</h4>${paragraphs(remedy)}`}
 ${instances.length > 0 && markup`<h4>Instances</h4>${placeList(instances)}`}
 ${finding.moreInstances && markup`<p>${say.MORE_INSTANCES}</p>`}
 <h4>Evidence</h4>
-${finding.evidence.map(evidence)}${finding.retests.map(retest)}</article>\n`;
+${finding.evidence.map((item) => evidence(item, say.ROLES))}${finding.retests.map(retest)}</article>\n`;
 }

@@ -79,8 +79,8 @@ article dl div:nth-child(n + 5) { grid-column: 1 / -1; }
 .evidence p { margin: 0; }
 .message { padding: 0.5rem 0.8rem; border-top: 1px solid var(--line); background: var(--panel); }
 .message > span { display: block; color: var(--muted); font-size: 0.7rem; font-weight: 700; letter-spacing: 0.08em; text-transform: uppercase; break-after: avoid; }
-pre { margin: 0.2rem 0 0; font: 0.8rem/1.5 var(--mono); white-space: pre-wrap; word-break: break-all; tab-size: 2; orphans: 4; widows: 4; }
-pre i { color: var(--muted); }
+pre { margin: 0.2rem 0 0; font: 0.8rem/1.5 var(--mono); white-space: pre-wrap; tab-size: 2; orphans: 4; widows: 4; }
+pre i { margin: 0 0.2em; padding: 0 0.3em; border: 1px dashed var(--muted); border-radius: 3px; color: var(--muted); }
 mark { background: light-dark(#ffe98a, #5f4d08); color: inherit; font-weight: 700; text-decoration: underline; }
 
 @media screen and (max-width: 40rem) {

@@ -36,10 +36,10 @@ function message(stretches: readonly Stretch[]): Blocks {
   return [codeBlock(textOf(stretches)), marks.size > 0 ? `Highlighted: ${[...marks].join(', ')}` : ''];
 }
 
-function evidence(item: ReportEvidence): Blocks {
+function evidence(item: ReportEvidence, roles: say.RoleNames): Blocks {
   const { role, note, exchange } = item;
   return [
-    `**${say.capitalised(role)}:** ${inline(say.evidenceCaption(item))}`,
+    `**${roles[role]}:** ${inline(say.evidenceCaption(item))}`,
     prose(note ?? ''),
     ...(exchange ? [...message(exchange.request), ...message(exchange.response)] : [say.LOST_EXCHANGE]),
   ];
@@ -63,11 +63,11 @@ function finding(item: ReportFinding): Blocks {
     ...section(4, 'Steps to reproduce', steps(item.steps)),
     ...section(4, 'Remedy', prose(item.remedy)),
     ...section(4, 'Instances', places(item.instances), item.moreInstances ? say.MORE_INSTANCES : ''),
-    ...section(4, 'Evidence', ...item.evidence.flatMap(evidence)),
+    ...section(4, 'Evidence', ...item.evidence.flatMap((each) => evidence(each, say.ROLES))),
     ...item.retests.flatMap((retest) => [
       `#### Retest of ${say.moment(retest.at)}: ${retest.verdict}`,
       prose(retest.reason),
-      ...retest.evidence.flatMap(evidence),
+      ...retest.evidence.flatMap((each) => evidence(each, say.RETEST_ROLES)),
     ]),
   ];
 }

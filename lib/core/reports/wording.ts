@@ -33,10 +33,15 @@ const AUTHORS: Record<ReportFinding['author'], string> = {
   'access check': 'An access check',
 };
 
+export type RoleNames = Record<ReportEvidence['role'], string>;
+export const ROLES: RoleNames = { proof: 'Proof', control: 'Control' };
+/** In a retest, the proof's request may show that the flaw has gone. */
+export const RETEST_ROLES: RoleNames = { ...ROLES, proof: 'Replay' };
+
 const MOST_NAMED = 3;
 const LANGUAGE = 'en-GB';
 
-export function capitalised(text: string): string {
+function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
@@ -123,7 +128,7 @@ function retestSentence(findings: readonly ReportFinding[]): string | undefined 
   const counts = [...Map.groupBy(verdicts.toSorted(), (verdict) => verdict)].map(
     ([verdict, { length }]) => `${length} ${verdict}`,
   );
-  return `${amount(verdicts.length, 'finding was', 'findings were')} retested: ${listed(counts)}.`;
+  return `Retests found ${listed(counts)}.`;
 }
 
 function worstSentence(confirmed: readonly ReportFinding[]): string | undefined {
@@ -148,7 +153,7 @@ export function summary(report: Report): string[] {
     [
       confirmed.length > 0
         ? `The test confirmed ${amount(confirmed.length, 'finding')}: ${bySeverity(confirmed)}.`
-        : `No findings were ${drafts.length > 0 ? 'confirmed' : 'recorded'}.`,
+        : 'No findings were confirmed.',
       worstSentence(confirmed),
       retestSentence(confirmed),
     ],
