@@ -2,6 +2,7 @@ import { InvalidArgumentError } from '@commander-js/extra-typings';
 import { accessSync, constants, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import { reportFormat } from '../../lib/protocol/report.ts';
 
 type Parser<Value> = (text: string) => Value;
 
@@ -26,6 +27,15 @@ export const webUrl = parser(z.url({ protocol: /^https?$/ }), 'Give a URL that s
 export const rate = parser(
   z.string().transform(Number).pipe(z.number().positive()),
   'Give the requests a second as a number above 0.',
+);
+export const format = parser(
+  z
+    .string()
+    .trim()
+    .toLowerCase()
+    .transform((name) => (name === 'md' ? 'markdown' : name))
+    .pipe(reportFormat),
+  `Give one of ${reportFormat.options.join(', ')}.`,
 );
 
 /** The browser reads it by its path, so a pipe will not do. */

@@ -2,7 +2,18 @@ import { Command, Option } from '@commander-js/extra-typings';
 import envPaths from 'env-paths';
 import { mode } from '../../lib/protocol/launch.ts';
 import manifest from '../../package.json' with { type: 'json' };
-import { fixedPort, folder, jsonObject, port, rate, readableFile, repeated, webUrl, words } from './option-values.ts';
+import {
+  fixedPort,
+  folder,
+  format,
+  jsonObject,
+  port,
+  rate,
+  readableFile,
+  repeated,
+  webUrl,
+  words,
+} from './option-values.ts';
 
 const DEFAULT_PORT = 9080;
 const portOption = new Option('--port <n>', "the server's port; 0 picks a free one")
@@ -63,3 +74,9 @@ program
   .argument('<tool>', "the tool's name, such as search_traffic")
   .argument('[json]', 'its arguments, as a JSON object', jsonObject)
   .action(async (tool, input = {}) => (await import('./call.ts')).call(tool, input, program.opts().dataDir));
+
+program
+  .command('report')
+  .description("write the engagement's report, masked, to standard output")
+  .option('--format <format>', 'html, markdown (or md), csv, json or sarif', format, 'html' as const)
+  .action(async (options) => (await import('./report.ts')).report(options.format, program.opts().dataDir));

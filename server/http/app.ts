@@ -6,6 +6,7 @@ import { browserRoutes } from './browser-routes.ts';
 import { readBody, readJson, type Authenticated, type Services } from './context.ts';
 import { eventRoutes } from './event-routes.ts';
 import { ownAddressOnly, requireToken, type Addresses } from './guards.ts';
+import { reportRoutes } from './report-routes.ts';
 import { sessionRoutes } from './session-routes.ts';
 
 const MAX_PAIRING_KIB = 4;
@@ -26,6 +27,7 @@ export function createApp(services: Services, addresses: Addresses): Hono<Authen
   app.route('/api/v1/mcp', browserRoutes(services));
   app.route('/api/v1/sessions', sessionRoutes(services));
   app.route('/api/v1/events', eventRoutes(services));
+  app.route('/api/v1/report', reportRoutes(services));
   app.get('/api/v1/model', (c) => c.json(models.status()));
   app.put('/api/v1/model', async (c) => {
     models.save(await readBody(c, modelSetup));

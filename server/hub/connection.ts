@@ -4,6 +4,7 @@ import type { CallToolResult, JSONRPCMessage, Tool, Transport } from '@modelcont
 import type { z } from 'zod';
 import { CALL_META, MASK_METHOD, maskResult, OUTSIDE_SESSION } from '../../lib/protocol/mcp.ts';
 import type { CallMeta, mcpStreamEvents } from '../../lib/protocol/mcp.ts';
+import { REPORT_METHOD, reportResult } from '../../lib/protocol/report.ts';
 import { IMPLEMENTATION } from './implementation.ts';
 
 type StreamEvents = typeof mcpStreamEvents;
@@ -85,5 +86,9 @@ export class Connection {
   mask(sessionId: string, texts: string[]): Promise<z.infer<typeof maskResult>> {
     const request = { method: MASK_METHOD, params: { sessionId, texts } };
     return this.#client.request(request, maskResult, { relatedRequestId: sessionId });
+  }
+
+  report(id: string, signal: AbortSignal): Promise<z.infer<typeof reportResult>> {
+    return this.#client.request({ method: REPORT_METHOD, params: { id } }, reportResult, { signal });
   }
 }

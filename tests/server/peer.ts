@@ -1,5 +1,6 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import * as wire from '../../lib/protocol/mcp.ts';
+import { REPORT_METHOD, reportParams } from '../../lib/protocol/report.ts';
 import { until } from './harness.ts';
 
 export const result = (text, outcome = 'done') => ({
@@ -17,7 +18,7 @@ const mask = ({ texts }) => ({
 
 /** The browser's side of the wire. `tools` maps a name to its handler; `calls` lists all but the context calls. */
 export async function connectPeer(client, tools = { echo: ({ text }) => result(`echo: ${text}`) }, onMask = mask) {
-  const peer = { id: '', calls: [], contexts: [], released: [], received: [], listings: 0 };
+  const peer = { id: '', calls: [], contexts: [], released: [], reports: new Map(), received: [], listings: 0 };
   const { server } = new McpServer({ name: 'peer', version: '1' });
   server.registerCapabilities({ tools: { listChanged: true } });
   server.setRequestHandler('tools/list', () => {
@@ -32,6 +33,10 @@ export async function connectPeer(client, tools = { echo: ({ text }) => result(`
     return name === wire.CONTEXT_TOOL ? result('Scope: shop.example.test') : tools[name](args);
   });
   server.setRequestHandler(wire.MASK_METHOD, { params: wire.maskParams }, onMask);
+  server.setRequestHandler(REPORT_METHOD, { params: reportParams }, ({ id }) => {
+    if (!peer.reports.has(id)) throw new Error('That report is gone.');
+    return { text: peer.reports.get(id) };
+  });
 
   const headers = () => ({ [wire.CONNECTION_HEADER]: peer.id, [wire.SESSION_HEADER]: wire.OUTSIDE_SESSION });
   const transport = {
