@@ -57,6 +57,31 @@ export const orders: Order[] = [
   },
 ];
 
+interface Profile {
+  number: number;
+  email: string;
+  phone: string;
+  points: number;
+}
+
+const profiles: Record<string, Profile> = {
+  alice: { number: 501, email: 'alice@example.test', phone: '+44 7700 900141', points: 340 },
+  bob: { number: 502, email: 'bob@example.test', phone: '+44 7700 900275', points: 85 },
+};
+
+export function profileOf(account: Account): Profile {
+  return profiles[account.username] ?? { number: 500, email: 'dana@example.test', phone: '+44 7700 900003', points: 0 };
+}
+
+/** A customer may have their own orders, and the admin anyone's. */
+export function isEntitled(account: Account, order: Order): boolean {
+  return order.customer === account.username || account.role === 'admin';
+}
+
+export function findOrder(id: string): Order | undefined {
+  return orders.find((order) => String(order.id) === id);
+}
+
 export function ordersOf(account: Account): Order[] {
   return orders.filter((order) => order.customer === account.username);
 }

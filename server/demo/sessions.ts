@@ -26,6 +26,11 @@ export class Sessions {
     if (this.find(token)) this.#ended.add(token);
   }
 
+  /** What this session's forms must send back. */
+  csrfToken(token: string): string {
+    return createHmac('sha256', this.#key).update(`csrf:${token}`).digest('hex').slice(0, 32);
+  }
+
   #sign(nonce: string, account: Account): string {
     return nonce + createHmac('sha256', this.#key).update(`${nonce}:${account.username}`).digest('hex').slice(0, 32);
   }

@@ -1,7 +1,9 @@
 import { fromByteString, textBody, toByteString } from '../body-text.ts';
 import type { Body, Header, HttpRequest } from '../exchange.ts';
+import { READ_METHODS } from '../request/routine.ts';
 import { decodePercent } from '../secrets/escapes.ts';
 import { originOf } from '../secrets/head-slots.ts';
+import { MIN_VALUE_LENGTH } from '../secrets/randomness.ts';
 import { SYNTAXES } from '../secrets/slot.ts';
 import { cookiesFor } from './jar.ts';
 import {
@@ -16,6 +18,9 @@ import {
   withoutScheme,
 } from './places.ts';
 import type { Site } from './stored.ts';
+
+/** These speak of a copy in one user's cache, and would get an answer with no content. */
+export const CACHE_VALIDATOR = /^if-(?:none-match|modified-since)$/i;
 
 /** What takes a credential's place. With `undefined`, it is dropped. */
 type Substitute = (credential: Named) => string | undefined;
@@ -81,10 +86,11 @@ export function applyCredentials(request: HttpRequest, sites: readonly Site[], n
     const [name, value] = header;
     const lower = name.toLowerCase();
     if (lower === 'cookie' || isCredentialHeader(header) || own.some(([key]) => key.toLowerCase() === lower)) return [];
+    if (CACHE_VALIDATOR.test(name) && READ_METHODS.has(request.method)) return [];
     if (lower === 'referer') return [[name, inUrl(value, () => undefined)]];
     if (!isCsrfName(name)) return [header];
     // A constant such as `X-CSRF: 1` only proves that a script sent the request.
-    const token = value.length < 6 ? value : substitute({ name, value });
+    const token = value.length < MIN_VALUE_LENGTH ? value : substitute({ name, value });
     return token === undefined ? [] : [[name, token]];
   });
   const line = cookies.map(({ name, value }) => (name === '' ? value : `${name}=${value}`)).join('; ');

@@ -27,7 +27,9 @@ export function csrfTokensIn({ headers }: HttpResponse, text: string): Named[] {
 export function issuedTokenIn(text: string): string | undefined {
   const json = text.length < MAX_SIGN_IN_CHARS && /token|jwt/i.test(text) ? parseJson(text) : undefined;
   if (!isRecord(json)) return undefined;
-  const entries = [json, ...Object.values(json).filter(isRecord)].flatMap((record) => Object.entries(record));
+  const entries = [json, ...Object.values(json).flatMap((value) => (isRecord(value) ? [value] : []))].flatMap(
+    (record) => Object.entries(record),
+  );
   return TOKEN_KEYS.flatMap((pattern) =>
     entries.flatMap(([key, value]) => (pattern.test(key) && typeof value === 'string' && value ? [value] : [])),
   )[0];

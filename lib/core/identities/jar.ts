@@ -1,7 +1,9 @@
 import { Cookie, defaultPath, pathMatch } from 'tough-cookie';
 import { bodyText } from '../body-text.ts';
 import { headerValues, type HttpRequest, type HttpResponse, type NewExchange } from '../exchange.ts';
+import { decodePercent } from '../secrets/escapes.ts';
 import { originOf } from '../secrets/head-slots.ts';
+import { MIN_VALUE_LENGTH } from '../secrets/randomness.ts';
 import { isRecord, parseJson } from '../select/json.ts';
 import { decodeJwt } from '../tokens/jwt.ts';
 import { csrfTokensIn, issuedTokenIn } from './handed-out.ts';
@@ -61,9 +63,11 @@ export function takeSent(site: Site, request: HttpRequest): void {
   site.headers = put(site.headers, request.headers.filter(isCredentialHeader).map(named));
   site.fields = put(site.fields, fields.filter(isTokenField));
   const offered = [...request.headers.map(named), ...fields];
+  // A token that repeats a cookie is taken from that cookie when it is needed.
+  const inCookies = new Set(site.cookies.flatMap(({ value }) => [value, decodePercent(value)]));
   site.csrf = put(
     site.csrf,
-    offered.filter(({ name, value }) => value !== '' && isCsrfName(name)),
+    offered.filter(({ name, value }) => value.length >= MIN_VALUE_LENGTH && isCsrfName(name) && !inCookies.has(value)),
   );
 }
 

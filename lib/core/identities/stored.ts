@@ -62,7 +62,7 @@ export type MatrixCell = z.infer<typeof cell>;
 export const storedMatrix = z.object({
   id: z.string(),
   startedAt: z.number(),
-  /** Absent while it runs or is paused, and for good if it was cancelled. Until then no cell is called a flaw. */
+  /** Absent while it runs or is paused, and for good if it was cancelled. Findings are raised at the end. */
   finishedAt: z.number().optional(),
   /** The columns. The last is `nobody`. */
   identities: z.array(z.string()),

@@ -7,7 +7,14 @@ export function admin(app: ShopApp): void {
   app.get('/admin', signedIn, (c) => {
     const { account } = c.var;
     if (account.role !== 'admin') return c.html(page('Staff only', account, html`<p>This page is for staff.</p>`), 403);
-    return c.html(page('All orders', account, orderTable()));
+    return c.html(
+      page(
+        'All orders',
+        account,
+        html`${orderTable()}
+          <p><a href="/admin/customers">Customers</a></p>`,
+      ),
+    );
   });
 }
 

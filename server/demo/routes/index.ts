@@ -1,3 +1,4 @@
+import { accessRoutes } from '../access/index.ts';
 import { admin } from './admin.ts';
 import { assets } from './assets.ts';
 import { orderDetail } from './order-detail.ts';
@@ -5,4 +6,4 @@ import { orderList } from './order-list.ts';
 import { signIn } from './sign-in.ts';
 
 /** One feature a file. A feature with a planted flaw says so at its top, and mends it when `c.var.fixed` is set. */
-export const routes = [assets, signIn, orderList, orderDetail, admin];
+export const routes = [assets, signIn, orderList, orderDetail, admin, ...accessRoutes];

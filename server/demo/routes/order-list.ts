@@ -23,5 +23,6 @@ function orderCards(orders: Order[]): Markup {
           <address></address>
         </article>`,
     )}
+    <p><a href="/account">Your account</a></p>
     <script type="module" src="/assets/orders.js"></script>`;
 }

@@ -1,0 +1,75 @@
+import type { HttpRequest } from '../exchange.ts';
+import { fieldsOf } from '../identities/places.ts';
+import { decodePercent } from '../secrets/escapes.ts';
+import { snakeCase } from '../secrets/names.ts';
+import { splitUrl } from '../site-map/template.ts';
+import type { Fact } from './reading.ts';
+
+const wordList = (list: string): RegExp => new RegExp(`(?:^|_)(?:${list.split(' ').join('|')})(?:e?s)?(?=_|$)`);
+
+/** Things that belong to one user, in nearly any app. */
+const PERSONAL_THING = wordList(
+  'order invoice receipt bill billing payment payout transaction transfer statement account wallet balance card cart ' +
+    'basket address message inbox mail conversation dm note draft ticket booking reservation appointment prescription ' +
+    'patient medical lab payslip payroll salary salarie tax claim contract loan grade transcript subscription shipment ' +
+    'setting key secret credential private export backup expense timesheet todo',
+);
+/** Things that are there for others to read. */
+const PUBLISHED_THING = wordList(
+  'public shared share post article blog news announcement forum thread topic comment review product catalog ' +
+    'catalogue wiki help faq docs about contact team directory explore search feed leaderboard store location event ' +
+    'handbook template example sample release like follow star vote reply watch fork',
+);
+const ADMIN_AREA = wordList('admin administration administrator manage management staff internal backoffice audit');
+
+const KINDS: Record<string, { label?: RegExp; value: RegExp }> = {
+  'e-mail address': { value: /[\w.+-]@[a-z\d-]{1,63}\.[a-z]/i },
+  'phone number': { label: wordList('phone mobile tel telephone'), value: /\d{3}/ },
+  'postal address': { label: /(?<!mail_|ip_|mac_)(?:address|street|ships?_to|post_?code|zip)(?:_|$)/, value: /\d/ },
+  'date of birth': { label: /birth|(?:^|_)dob$/, value: /\d/ },
+  'government id': { label: wordList('ssn social_security passport national_id tax_id nino'), value: /\d{3}/ },
+  'payment detail': { label: /iban|card|last_?four|account_number|routing|sort_code/, value: /\d{4}/ },
+  'pay or balance': { label: wordList('salary wage net_pay gross balance income'), value: /\d/ },
+  'health detail': { label: /diagnos|prescri|medicat|allerg/, value: /\w/ },
+  secret: { label: /(?:password|password_hash|secret|(?:api|access|private)_?(?:key|token))$/, value: /^\S{8,}$/ },
+};
+
+/** The kinds of personal data in one fact. A text such as `Phone: 555 0100` is its own label. */
+export function personalKinds({ label, text }: Fact): string[] {
+  const [, inline = '', rest = text] = /^([\p{L} ]{2,30}):\s*(.+)/su.exec(text) ?? [];
+  const name = snakeCase(inline || label);
+  return Object.entries(KINDS)
+    .filter(([, kind]) => (kind.label?.test(name) ?? true) && kind.value.test(rest))
+    .map(([kind]) => kind);
+}
+
+/** What a response says of its own audience, as in `"visibility": "private"`. */
+export function declaredAudience(facts: Iterable<Fact>): 'private' | 'shared' | undefined {
+  const said = Array.from(facts, ({ label, text }) =>
+    text.length > 20 ? '' : `${snakeCase(label).replace(/^is_/, '')}=${text.toLowerCase()}`,
+  ).join('\n');
+  if (
+    /^(?:(?:public|shared|published)=true|private=false|(?:visibility|access|audience|scope)=(?!private)\w+)$/m.test(
+      said,
+    )
+  )
+    return 'shared';
+  return /^(?:(?:private|confidential)=true|(?:public|shared)=false|.*=(?:private|confidential))$/m.test(said)
+    ? 'private'
+    : undefined;
+}
+
+/** What the words of a request suggest that it asks for. */
+export function subjectOf(request: HttpRequest): Record<'personal' | 'published' | 'administrative', boolean> {
+  const chosen = fieldsOf(request).flatMap(({ name, value }) => {
+    if (name === 'query') return /\{\s*(\w+)/.exec(value)?.[1] ?? [];
+    if (/^(?:do|action|page|view|module|route|operationName)$/.test(name)) return value;
+    return /.id$/i.test(name) ? name : [];
+  });
+  const words = snakeCase([decodePercent(splitUrl(request.url).path), ...chosen].join(' '));
+  return {
+    personal: PERSONAL_THING.test(words),
+    published: PUBLISHED_THING.test(words),
+    administrative: ADMIN_AREA.test(words),
+  };
+}

@@ -1,0 +1,200 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { accounts } from '../../server/demo/records.ts';
+import { startShop } from '../../server/demo/shop.ts';
+import { launch } from '../support/sidescope.ts';
+import { citedId, connectView } from '../support/worker-api.ts';
+
+const sessionKey = 'the twin accepts the same sessions';
+const PLANTED = [
+  'CWE-306 GET /receipts/{id}',
+  'CWE-639 GET /api/orders/{id}',
+  'CWE-639 GET /invoices/{id}',
+  'CWE-639 POST /delivery/{id}',
+  'CWE-862 GET /admin/customers',
+];
+
+let shop, sidescope, view, page, jar, written;
+const sessions = [];
+
+async function call(tool, input = {}) {
+  const { text, isError } = await sidescope.call(tool, input);
+  expect(isError, text).toBeFalsy();
+  for (const value of sessions) expect(text).not.toContain(value);
+  return text;
+}
+
+const taskOf = (text) => /task_id: (\w+)/.exec(text)[1];
+const finish = (task_id) => call('get_task', { task_id, wait_seconds: 40 });
+const runMatrix = async (input) => finish(taskOf(await call('run_access_matrix', input)));
+const idOf = async (query) => (await view.exchange(`source:browser ${query}`)).id;
+const cookies = () => sidescope.context.cookies(shop.origin);
+const verdicts = (text) => Object.fromEntries(Array.from(text.matchAll(/^(\w+): (\w+) - /gm), (line) => line.slice(1)));
+const latestMatrix = async () => view.ask('getMatrix', (await view.ask('listMatrices'))[0].id);
+
+async function accessFindings() {
+  return (await view.ask('listFindings')).filter(({ author }) => author === 'access check');
+}
+
+async function signIn({ name }) {
+  await page.goto(`${shop.origin}/login`);
+  await page.getByRole('button', { name: `Continue as ${name}` }).click();
+  await page.waitForURL(/orders|admin/);
+  sessions.push((await cookies()).find((cookie) => cookie.name === 'shop_session').value);
+}
+
+async function browseAsCustomer(account, order) {
+  await signIn(account);
+  await page.getByText('Ships to').nth(1).waitFor();
+  await page.getByRole('link', { name: 'Your account' }).click();
+  await page.waitForURL('**/account');
+  const links = await page.locator('main a').evaluateAll((anchors) => anchors.map(({ href }) => href));
+  for (const link of links.filter((href) => !/\d{4}$/.test(href) || href.endsWith(order))) await page.goto(link);
+  await page.getByLabel('Note for the courier').fill('Ring twice');
+  await page.getByRole('button', { name: 'Save note' }).click();
+  await idOf(`method:POST path:/delivery/${order}`);
+}
+
+async function switchUser() {
+  const [tab] = await view.ask('listIdentityTabs');
+  await Promise.all([page.waitForEvent('load'), view.ask('switchUser', tab.id)]);
+  expect(await cookies()).toEqual([]);
+}
+
+beforeAll(async () => {
+  shop = await startShop({ sessionKey });
+  const args = ['--scope', shop.origin, '--open', `${shop.origin}/login`, '--mode', 'autonomous', '--rate', '200'];
+  sidescope = await launch({ args });
+  page = sidescope.context.pages().find((open) => open.url().startsWith(shop.origin));
+  view = await connectView(sidescope.context);
+  await page.bringToFront();
+});
+
+afterAll(async () => {
+  await sidescope?.stop();
+  await shop?.close();
+});
+
+test('identities are saved from a tab and from a sign-in, and outlive a switch of user', async () => {
+  await browseAsCustomer(accounts.alice, '1001');
+  expect(await call('save_identity', { name: 'Alice' })).toMatch(/^Saved Alice: .*cookie shop_session.*CSRF token/);
+  await page.goto(`${shop.origin}/account`);
+  await switchUser();
+
+  await browseAsCustomer(accounts.bob, '1002');
+  await call('save_identity', { name: 'bob', exchange_id: await idOf('method:POST path:/login') });
+  await page.goto(`${shop.origin}/account`);
+  await switchUser();
+
+  await signIn(accounts.bob);
+  await call('save_identity', { name: 'expired' });
+  await page.getByRole('button', { name: 'Sign out' }).click();
+  await page.waitForURL('**/login');
+
+  await signIn(accounts.admin);
+  await page.getByRole('link', { name: 'Customers' }).click();
+  await idOf('path:/admin/customers');
+  await call('save_identity', { name: 'dana', role: 'admin' });
+  jar = await cookies();
+
+  expect(await call('list_identities')).toMatch(
+    /^Alice: .*expires.*\nbob: .*\ndana \(admin\): .*\nexpired: .*\nnobody/,
+  );
+  expect(await call('check_identity', { name: 'ALICE' })).toMatch(/^signed in/);
+  expect(await call('check_identity', { name: 'expired' })).toMatch(/^signed out/);
+});
+
+test("a replay carries the identity's credentials and none of its maker's", async () => {
+  const id = await idOf('method:POST path:/delivery/1001');
+  expect(await call('replay_request', { id, identity: 'bob' })).toContain('Note saved');
+  expect(shop.requests.at(-1).headers.cookie).toContain(sessions[1]);
+  expect(JSON.stringify(shop.requests.at(-1))).not.toContain(sessions[0]);
+  await call('replay_request', { id, identity: 'anonymous' });
+  expect(shop.requests.at(-1)).toMatchObject({ body: 'note=Ring+twice' });
+  expect(shop.requests.at(-1).headers.cookie).toBeUndefined();
+  expect((await sidescope.call('replay_request', { id, identity: 'carol' })).text).toMatch(/no identity named "carol"/);
+});
+
+test.each([
+  ['/returns/1001', 'denied', 'denied'],
+  ['/api/tracking/1001', 'denied', 'denied'],
+  ['/api/me res.body:alice', 'denied', 'denied'],
+  ['/invoices/1001', 'allowed', 'denied'],
+])('compare_access on %s: bob is %s, and nobody is %s', async (path, bob, nobody) => {
+  const text = await call('compare_access', { id: await idOf(`path:${path}`) });
+  expect(verdicts(text), text).toMatchObject({ Alice: 'allowed', bob, expired: 'inconclusive', nobody });
+});
+
+test('a matrix sends no write unless asked, and carries on after a pause', async () => {
+  shop.requests.length = 0;
+  const task_id = taskOf(await call('run_access_matrix', { query: 'path:/delivery', max_requests: 20 }));
+  expect(await finish(task_id)).toMatch(/^paused/);
+  expect(shop.requests).toHaveLength(20);
+  await call('resume_task', { task_id });
+  const text = await finish(task_id);
+  expect(text).toMatch(/^done.*2 writes left out\n2 endpoints: 0 flaws/);
+  expect(shop.requests).toHaveLength(Number(/of (\d+)/.exec(text)[1]));
+  expect(shop.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
+  expect((await latestMatrix()).rows.flatMap(({ cells }) => cells).every((cell) => cell.exchangeId)).toBe(true);
+});
+
+test('the matrix finds every planted flaw and no decoy', async () => {
+  const text = await runMatrix({ include_writes: true });
+  const findings = await accessFindings();
+  expect(findings.map(({ cwe, title }) => `CWE-${cwe} ${title.split(': ')[1]}`).toSorted(), text).toEqual(PLANTED);
+
+  const { status, evidence } = await view.ask('getFinding', findings.find(({ title }) => /invoices/.test(title)).id);
+  expect(status).toBe('draft');
+  expect(evidence.slice(0, 2).map(({ role }) => role)).toEqual(['proof', 'control']);
+  expect(evidence[0].highlights[0].text).toContain('Heron Lane');
+
+  const { identities, rows } = await latestMatrix();
+  expect(identities).toEqual(['Alice', 'bob', 'dana', 'expired', 'nobody']);
+  const paths = rows.map(({ url }) => new URL(url).pathname);
+  expect(paths).toEqual(expect.arrayContaining(['/products/1', '/offers/1', '/api/loyalty', '/api/wish-list']));
+  expect(paths.filter((path) => /log(?:in|out)|assets/.test(path))).toEqual([]);
+  expect(rows.filter(({ cells }) => cells[2].flaw || cells[3].verdict !== 'inconclusive')).toEqual([]);
+});
+
+test('shared content is a flaw only where it was expected to be denied', async () => {
+  const ids = [await idOf('path:/offers/1')];
+  expect(await runMatrix({ ids, identities: ['alice'] })).toContain('0 flaws');
+  const text = await runMatrix({ ids, identities: ['alice'], expect: ['customer denied /offers'] });
+  expect(text).toContain('1 flaw');
+  await view.ask('deleteFinding', Number(/Findings: F(\d+)/.exec(text)[1]));
+});
+
+test('a retest says still present, for a written finding too', async () => {
+  const proof = citedId(await call('replay_request', { id: await idOf('path:/api/orders/1001'), identity: 'bob' }));
+  const text = { title: 'IDOR', severity: 'high', confidence: 'firm', description: '', steps: [], remedy: '' };
+  written = await view.ask('createFinding', text, [{ exchangeId: proof, role: 'proof', highlights: [] }]);
+  for (const id of [written, ...(await accessFindings()).map((finding) => finding.id)])
+    expect(await call('retest_finding', { id: `F${id}` })).toMatch(/^still present/);
+});
+
+test('against the twin, every retest says fixed and the matrix finds nothing', async () => {
+  await shop.close();
+  expect(await call('retest_finding', { id: `F${written}` })).toMatch(/^inconclusive/);
+  shop = await startShop({ fixed: true, sessionKey, port: Number(new URL(shop.origin).port) });
+  for (const id of [written, ...(await accessFindings()).map((finding) => finding.id)])
+    expect(await call('retest_finding', { id: `F${id}` })).toMatch(/^fixed/);
+  const { retests } = await view.ask('getFinding', written);
+  expect(retests.map(({ verdict, evidence }) => `${verdict} ${evidence.length}`)).toEqual([
+    'still present 2',
+    'inconclusive 2',
+    'fixed 2',
+  ]);
+  expect(await runMatrix({ include_writes: true, identities: ['alice', 'bob'] })).toMatch(/: 0 flaws.*Findings: none/);
+});
+
+test('with every session dead, nothing is called fixed or a flaw', async () => {
+  await shop.close();
+  shop = await startShop({ port: Number(new URL(shop.origin).port) });
+  const { id } = (await accessFindings()).find(({ title }) => /invoices/.test(title));
+  for (const each of [id, written]) expect(await call('retest_finding', { id: `F${each}` })).toMatch(/^inconclusive/);
+  const text = await call('compare_access', { id: await idOf('path:/invoices/1001') });
+  expect(new Set(Object.values(verdicts(text)))).toEqual(new Set(['inconclusive']));
+});
+
+test("the tester's own jar is untouched", async () => {
+  expect(await cookies()).toEqual(jar);
+});
