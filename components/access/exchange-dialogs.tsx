@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { replayAs, showingMatrix, useIdentities } from '../../lib/client/access.ts';
+import { mayWrite, replayAs, showingMatrix, useIdentities } from '../../lib/client/access.ts';
 import { useCitation } from '../../lib/client/citations.ts';
 import { runTool } from '../../lib/client/use-tool.ts';
 import { NOBODY } from '../../lib/core/identities/stored.ts';
@@ -7,8 +7,6 @@ import { Banner, ErrorBanner } from '../common/banner.tsx';
 import { Dialog } from '../common/dialog.tsx';
 import { Field, Form } from '../common/form.tsx';
 import { Abridged } from '../common/text.tsx';
-
-const READS = ['GET', 'HEAD', 'OPTIONS'];
 
 interface DialogProps {
   id: number;
@@ -24,7 +22,7 @@ function RequestLine({ id, warning }: { id: number; warning: string }): VNode | 
       <p class="mono">
         <b>{summary.method}</b> <Abridged text={summary.url} />
       </p>
-      {!READS.includes(summary.method) && <Banner tone="warn">{warning}</Banner>}
+      {mayWrite(summary) && <Banner tone="warn">{warning}</Banner>}
     </>
   );
 }
@@ -67,9 +65,7 @@ export function CompareAccessDialog({ id, onClose }: DialogProps): VNode {
         <RequestLine id={id} warning="This request may change data on the target, each time that it is sent." />
         <p>It is sent again as its owner, and then as {[...identities.map(({ name }) => name), NOBODY].join(', ')}.</p>
         <div class="row end">
-          <button class="primary" autofocus>
-            Compare
-          </button>
+          <button class="primary">Compare</button>
         </div>
       </Form>
     </Dialog>

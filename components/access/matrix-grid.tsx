@@ -22,7 +22,7 @@ type Row = StoredMatrix['rows'][number];
 /** A request that was not sent opens onto the recorded one. */
 function open({ sampleId, owner }: Row, identity: string, cell: MatrixCell): void {
   const { baselineId, exchangeId, findingId, reason } = cell;
-  const verdict = `${cellVerdict(cell).word} for ${identity}. ${reason}${findingId === undefined ? '' : ` See F${findingId}.`}`;
+  const verdict = `${cellVerdict(cell).word} for ${identity}: ${reason.replace(/\.?$/, '.')}${findingId === undefined ? '' : ` See F${findingId}.`}`;
   opened.value =
     baselineId === undefined || exchangeId === undefined
       ? { id: exchangeId ?? sampleId, caption: verdict }
@@ -100,6 +100,7 @@ export function MatrixGrid({
       </div>
       <footer class="hint">
         {children}
+        <p>Allowed means that it got the owner’s content. Open a verdict to see why.</p>
         <Pager
           offset={offset}
           limit={PAGE_ROWS}

@@ -32,7 +32,12 @@ export function MatrixView({ id, taskId }: { id: string | undefined; taskId: str
             Flaws only
           </Switch>
         )}
-        <IconButton icon={Trash2} label="Delete this matrix" disabled={!matrix} onClick={() => setDeleting(true)} />
+        <IconButton
+          icon={Trash2}
+          label="Delete this matrix"
+          disabled={!matrix || task?.state === 'running'}
+          onClick={() => setDeleting(true)}
+        />
       </div>
       <ErrorBanner error={error} />
       {task && (

@@ -20,6 +20,8 @@ export function Split({ second, first, onClose, children }: SplitProps): VNode {
     const focused = document.activeElement;
     const isLost = focused === document.body || focused?.checkVisibility({ visibilityProperty: true }) === false;
     if (isOpen && firstPane.current?.contains(focused)) opener.current = focused;
+    // It was opened from another view.
+    if (isOpen && !opener.current?.isConnected) opener.current = firstPane.current;
     if (isLost && isOpen) secondPane.current?.focus();
     if (isLost && !isOpen && opener.current instanceof HTMLElement) opener.current.focus();
   }, [isOpen, second?.key]);
@@ -34,7 +36,7 @@ export function Split({ second, first, onClose, children }: SplitProps): VNode {
   return (
     <div class="split-frame" onKeyDown={onKeyDown}>
       <div class={`split ${first ?? ''}`}>
-        <div ref={firstPane} class="split-first column">
+        <div ref={firstPane} class="split-first column" tabIndex={-1}>
           {children}
         </div>
         {isOpen && (

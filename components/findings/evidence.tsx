@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { useCitation } from '../../lib/client/citations.ts';
 import { type Cut, useExcerpts } from '../../lib/client/evidence.ts';
 import { useSize } from '../../lib/client/use-size.ts';
 import { capitalised } from '../../lib/client/words.ts';
@@ -19,7 +20,7 @@ export function EvidenceList({ evidence }: { evidence: readonly Evidence[] }): V
       {evidence.map((item, index) => (
         <li key={`${item.exchangeId} ${item.role}`} class="evidence card stack">
           <div class="row">
-            <span class="hint">{capitalised(item.role)}</span>
+            <Role {...item} />
             <Citation id={item.exchangeId} />
           </div>
           {item.note && <p class="lines">{item.note}</p>}
@@ -29,6 +30,16 @@ export function EvidenceList({ evidence }: { evidence: readonly Evidence[] }): V
         </li>
       ))}
     </ul>
+  );
+}
+
+function Role({ exchangeId, role }: Evidence): VNode {
+  const identity = useCitation(exchangeId)?.identity;
+  return (
+    <b class="evidence-role clip">
+      {capitalised(role)}
+      {identity !== undefined && `, as ${identity}`}
+    </b>
   );
 }
 

@@ -1,12 +1,10 @@
-import { ArrowLeft, Check, Pencil, RotateCw, Trash2 } from 'lucide-preact';
+import { ArrowLeft, Pencil, Trash2 } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { editFinding, editsOf } from '../../lib/client/findings.ts';
 import { formatNumber, formatTimeWithZone } from '../../lib/client/format.ts';
 import { closeFinding } from '../../lib/client/navigation.ts';
-import { attempt } from '../../lib/client/toast.ts';
 import { useLoad } from '../../lib/client/use-load.ts';
-import { runTool, taskIn, useToolRun } from '../../lib/client/use-tool.ts';
 import { pageOf } from '../../lib/client/use-virtual-rows.ts';
 import { capitalised } from '../../lib/client/words.ts';
 import { state, worker } from '../../lib/client/worker.ts';
@@ -17,10 +15,10 @@ import { Confirm } from '../common/dialog.tsx';
 import { Disclosure } from '../common/disclosure.tsx';
 import { PagedList } from '../common/pager.tsx';
 import { Abridged, Facts } from '../common/text.tsx';
-import { ToolOutcome } from '../tasks/tool-outcome.tsx';
 import { Citation, withCitations } from '../traffic/citation.tsx';
 import { CvssScore } from './cvss-score.tsx';
 import { EvidenceList } from './evidence.tsx';
+import { FindingActions } from './finding-actions.tsx';
 import { FindingEditor } from './finding-editor.tsx';
 import { FindingWord, SeverityLabel } from './labels.tsx';
 
@@ -67,12 +65,12 @@ function Body({ finding }: { finding: Finding }): VNode {
           <SeverityLabel severity={severity} />
           <FindingWord word={status} />
         </div>
-        <Actions finding={finding} />
+        <FindingActions finding={finding} />
         <Facts
           facts={{
             'Last retest': latest && (
               <>
-                <FindingWord word={latest.verdict} /> {withCitations(latest.reason, true)}
+                <FindingWord word={latest.verdict} />: {withCitations(latest.reason, true)}
               </>
             ),
             Host: finding.host,
@@ -132,39 +130,6 @@ function Part({ title, children }: { title: string; children: ComponentChildren 
       <h3>{title}</h3>
       {children}
     </section>
-  );
-}
-
-function Actions({ finding: { id, status } }: { finding: Finding }): VNode {
-  const retest = useToolRun();
-  // The second half of a double click would land on the button that undoes the first.
-  const mark =
-    (to: Finding['status']) =>
-    ({ detail }: MouseEvent) =>
-      detail < 2 && attempt(worker.updateFinding(id, { status: to }));
-  // A verdict shows among the finding's own facts.
-  const runRetest = (): Promise<string> =>
-    runTool('retest_finding', { id: `F${id}` }).then((text) => (taskIn(text) ? text : ''));
-  const isDraft = status === 'draft';
-  return (
-    <>
-      <div class="row tight wrap">
-        <button class={isDraft ? 'primary' : undefined} onClick={mark(isDraft ? 'confirmed' : 'draft')}>
-          {isDraft && <Check />} {isDraft ? 'Confirm' : 'Back to draft'}
-        </button>
-        <button aria-disabled={status === 'false positive'} onClick={mark('false positive')}>
-          False positive
-        </button>
-        <button
-          aria-disabled={retest.busy}
-          title="Sends the evidence again, beside a control"
-          onClick={() => retest.start(runRetest)}
-        >
-          <RotateCw /> Retest
-        </button>
-      </div>
-      <ToolOutcome run={retest} waiting="Retesting…" />
-    </>
   );
 }
 

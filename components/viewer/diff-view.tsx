@@ -20,6 +20,7 @@ const PAGE_ROWS = 300;
 interface DiffViewProps {
   left: number;
   right: number;
+  /** Who sent each. What two users share then matters as much as what differs, and the responses most of all. */
   sides?: readonly [left: string, right: string];
   /** Shown above the differences. */
   children?: ComponentChildren;
@@ -30,7 +31,7 @@ export function DiffView({ left, right, sides, children }: DiffViewProps): VNode
     async () => compareBoth(...(await Promise.all([worker.getExchange(left), worker.getExchange(right)]))),
     [],
   );
-  const [whole, setWhole] = useState(false);
+  const [whole, setWhole] = useState(sides !== undefined);
   return (
     <section class="column" aria-label={`Differences between #${left} and #${right}`}>
       <div class="toolbar">
@@ -51,7 +52,7 @@ export function DiffView({ left, right, sides, children }: DiffViewProps): VNode
       <ErrorBanner error={error} />
       <div class="scroll" role="group" aria-label="Differences" tabIndex={0}>
         {parts === undefined && error === undefined && <p class="hint padded">Comparing…</p>}
-        {parts?.map((part) => (
+        {(sides ? parts?.toReversed() : parts)?.map((part) => (
           <Part key={`${part.title} ${whole}`} part={part} whole={whole} />
         ))}
         {parts && (

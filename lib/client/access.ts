@@ -1,5 +1,8 @@
+import type { ExchangeSummary } from '../core/exchange.ts';
+import type { Evidence } from '../core/findings/finding.ts';
 import type { IdentityRow } from '../core/identities/identities-api.ts';
 import type { MatrixCell } from '../core/identities/stored.ts';
+import { READ_METHODS } from '../core/request/routine.ts';
 import { openExchange, openMatrix } from './navigation.ts';
 import { announce } from './toast.ts';
 import { type Loaded, useLoad } from './use-load.ts';
@@ -22,6 +25,20 @@ export function cellVerdict({ verdict, flaw }: MatrixCell): { word: string; tone
   if (flaw) return { word: 'Flaw', tone: 'bad' };
   if (verdict === 'inconclusive') return { word: 'Inconclusive', tone: 'warn' };
   return verdict === 'allowed' ? { word: 'Allowed', tone: 'accent' } : { word: 'Denied', tone: 'quiet' };
+}
+
+export function mayWrite({ method }: ExchangeSummary): boolean {
+  return !READ_METHODS.has(method);
+}
+
+export async function writesIn(evidence: readonly Evidence[]): Promise<ExchangeSummary[]> {
+  return (await worker.summarize(evidence.map(({ exchangeId }) => exchangeId))).filter(mayWrite);
+}
+
+/** A verdict shows among the finding's own facts, so only a task needs showing. */
+export async function retestFinding(id: number): Promise<string> {
+  const result = await runTool('retest_finding', { id: `F${id}` });
+  return taskIn(result) === undefined ? '' : result;
 }
 
 export async function replayAs(id: number, identity: string): Promise<void> {

@@ -1,5 +1,5 @@
 import { type Excerpt, excerpter } from '../core/findings/excerpt.ts';
-import { type Highlight, finding } from '../core/findings/finding.ts';
+import { finding, type Highlight } from '../core/findings/finding.ts';
 import { useLoad, type Loaded } from './use-load.ts';
 import { worker } from './worker.ts';
 

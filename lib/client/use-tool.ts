@@ -1,9 +1,10 @@
 import { useState } from 'preact/hooks';
+import type { Args, ToolName } from '../catalog/index.ts';
 import { errorMessage } from '../core/errors.ts';
 import { worker } from './worker.ts';
 
 /** Runs a tool by hand, and rejects with its text unless it is done. */
-export async function runTool(name: string, args: Record<string, unknown>): Promise<string> {
+export async function runTool<Name extends ToolName>(name: Name, args: Args<Name>): Promise<string> {
   const { outcome, text } = await worker.runTool(name, args);
   if (outcome !== 'done') throw new Error(text);
   return text;
