@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join, resolve } from 'node:path';
 import { Readable, Writable } from 'node:stream';
+import { EXTENSION_ID } from '../../lib/protocol/extension.ts';
 import { DevToolsPipe } from './devtools-pipe.ts';
 
 const CLOSE_TIMEOUT_MS = 10_000;
@@ -54,6 +56,7 @@ export async function checkBrowserOptions({ headless, debugPort }: BrowserOption
 
 /** Opens the browser on a blank tab. It quits when its pipe closes, so it cannot outlive this process. */
 export function openBrowser(options: BrowserOptions): Browser {
+  pinToToolbar(profileOf(options));
   // In a process group of its own, Ctrl+C reaches only us, and we can close it without losing its latest writes.
   const child = spawn(options.executable, browserArguments(options), {
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
@@ -85,6 +88,12 @@ export function openBrowser(options: BrowserOptions): Browser {
       for (const stream of child.stdio) stream?.destroy();
     },
   };
+}
+
+/** In a new profile only. Otherwise the button, and the badge that calls the tester, would be hidden in a menu. */
+function pinToToolbar(profile: string): void {
+  if (mkdirSync(join(profile, 'Default'), { recursive: true, mode: 0o700 }) === undefined) return;
+  writeFileSync(join(profile, 'Default/Preferences'), JSON.stringify({ extensions: { pinned_extensions: [EXTENSION_ID] } }));
 }
 
 function profileOf({ dataDir }: BrowserOptions): string {
