@@ -77,7 +77,7 @@ export class Engine {
         isEnabled: (tool) => this.engagements.desk.isEnabled(tool),
         call: (call) => this.#callFromServer(call),
         cancel: (callId, reason) => this.dispatcher.cancel(callId, reason),
-        report: (id) => this.engagements.workspace.reports.take(id).text,
+        report: (id) => this.engagements.workspace.reports.textForServer(id),
         mask: (sessionId, texts) => this.chat.mask(sessionId, texts),
       },
       {

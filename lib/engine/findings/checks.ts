@@ -59,7 +59,8 @@ export class Checks {
   }
 
   recheck(cause: Observation['cause'], original: Exchange, fresh: Exchange): ReturnType<PassiveScanner['recheck']> {
-    return this.#scanner().recheck(cause, original, fresh);
+    // The scanner that has read the traffic knows, say, how the session cookie was set.
+    return (this.#live ??= this.#scanner()).recheck(cause, original, fresh);
   }
 
   /** Oldest first, so that a finding's evidence is where its cause first showed. */

@@ -10,6 +10,8 @@ import type { Workspace } from '../workspace.ts';
 export type Report = Awaited<ReturnType<typeof renderReport>>;
 
 const REPORTS_KEPT = 5;
+/** The server takes 32 MiB a message, and JSON adds to the text. */
+const MOST_SENT_CHARS = 20_000_000;
 
 function coverageOf(route: Route): RouteCoverage {
   const url = `${route.origin}${pathOf(route)}${route.operation && ` ${route.operation}`}`;
@@ -49,6 +51,13 @@ export class Reports {
     const report = this.#kept.get(id);
     if (!report) throw new Error('That report is no longer held. Generate it again.');
     return report;
+  }
+
+  textForServer(id: string): string {
+    const { text } = this.take(id);
+    if (text.length > MOST_SENT_CHARS)
+      throw new Error('This report is too large to pass through the server. Download it from Findings.');
+    return text;
   }
 
   async #render(format: ReportFormat, input: ReportInput): Promise<Report> {
