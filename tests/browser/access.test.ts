@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { accounts } from '../../server/demo/records.ts';
 import { startShop } from '../../server/demo/shop.ts';
 import { launch } from '../support/sidescope.ts';
+import { startTarget } from '../support/target.ts';
 import { citedId, connectView } from '../support/worker-api.ts';
 
 const sessionKey = 'the twin accepts the same sessions';
@@ -13,7 +14,7 @@ const PLANTED = [
   'CWE-862 GET /admin/customers',
 ];
 
-let shop, sidescope, view, page, jar, written;
+let shop, api, sidescope, view, page, jar, written;
 const sessions = [];
 
 async function call(tool, input = {}) {
@@ -60,10 +61,33 @@ async function switchUser() {
   expect(await cookies()).toEqual([]);
 }
 
+/** A single-page app's API, with bearer tokens that end at the next sign-in. */
+const tokens = new Map();
+let isApiFixed = false;
+function serveApi({ url, headers, body }, response) {
+  const json = (value, status = 200) =>
+    response.writeHead(status, { 'Content-Type': 'application/json' }).end(JSON.stringify(value));
+  if (url === '/') return response.setHeader('Content-Type', 'text/html').end('<title>Pets</title>');
+  if (url === '/auth') {
+    const token = crypto.randomUUID();
+    sessions.push(token);
+    tokens.set(JSON.parse(body).username, token);
+    return json({ token });
+  }
+  const user = tokens.keys().find((name) => headers.authorization === `Bearer ${tokens.get(name)}`);
+  if (!user) return json({ message: 'Who are you?' }, 401);
+  if (!isApiFixed) response.setHeader('Set-Cookie', 'pet_session=Zk3vQ9xT7bLw2RmP8sYd4HnC; Path=/other');
+  else response.setHeader('Set-Cookie', 'pet_session=Zk3vQ9xT7bLw2RmP8sYd4HnC; Path=/other; HttpOnly; SameSite=Lax');
+  const [id, owner] = user === 'omar' || url.endsWith('/7') ? [7, 'omar'] : [8, 'ines'];
+  if (url === '/pets') return json([{ id }]);
+  return isApiFixed && owner !== user ? json({ message: 'No' }, 403) : json({ id, owner, chip: `98100${id}` });
+}
+
 beforeAll(async () => {
   shop = await startShop({ sessionKey });
   const args = ['--scope', shop.origin, '--open', `${shop.origin}/login`, '--mode', 'autonomous', '--rate', '200'];
-  sidescope = await launch({ args });
+  api = await startTarget(serveApi);
+  sidescope = await launch({ args: [...args, '--scope', api.origin] });
   page = sidescope.context.pages().find((open) => open.url().startsWith(shop.origin));
   view = await connectView(sidescope.context);
   await page.bringToFront();
@@ -71,7 +95,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await sidescope?.stop();
-  await shop?.close();
+  await Promise.all([shop?.close(), api?.close()]);
 });
 
 test('identities are saved from a tab and from a sign-in, and outlive a switch of user', async () => {
@@ -197,4 +221,41 @@ test('with every session dead, nothing is called fixed or a flaw', async () => {
 
 test("the tester's own jar is untouched", async () => {
   expect(await cookies()).toEqual(jar);
+});
+
+test('with bearer tokens and an owner who is not saved, a retest uses their newest session', async () => {
+  await page.goto(api.origin);
+  const useApp = (username) =>
+    page.evaluate(async (name) => {
+      const signedIn = await fetch('/auth', {
+        method: 'POST',
+        body: JSON.stringify({ username: name, password: 'x' }),
+      });
+      localStorage.token = (await signedIn.json()).token;
+      const get = async (path) =>
+        (await fetch(path, { headers: { Authorization: `Bearer ${localStorage.token}` } })).json();
+      const [{ id }] = await get('/pets');
+      await get(`/pets/${id}`);
+    }, username);
+  await useApp('omar');
+  await useApp('ines');
+  await idOf('path:/pets/8');
+  expect(await call('save_identity', { name: 'second' })).toContain('header authorization');
+
+  const first = await idOf('path:/pets/7');
+  const text = await call('compare_access', { id: first, identities: ['second'] });
+  expect(text).toMatch(/^second: allowed - FLAW \(horizontal\).*\nnobody: denied/);
+  await call('scan_passive', { query: 'path:/pets' });
+  const cookie = (await view.ask('listFindings')).find(
+    ({ title }) => /HttpOnly/.test(title) && /pet_session/.test(title),
+  );
+  const retests = async () => {
+    const ids = [/Finding (F\d+)/.exec(text)[1], `F${cookie.id}`];
+    return (await Promise.all(ids.map((id) => call('retest_finding', { id })))).map((answer) => answer.split(':')[0]);
+  };
+  await useApp('omar');
+  await expect.poll(() => idOf('path:/pets/7')).toBeGreaterThan(first);
+  expect(await retests()).toEqual(['still present', 'still present']);
+  isApiFixed = true;
+  expect(await retests()).toEqual(['fixed', 'fixed']);
 });

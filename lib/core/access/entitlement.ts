@@ -1,71 +1,13 @@
-import { namesIn, rankOf } from '../identities/persona.ts';
+import type { Exchange } from '../exchange.ts';
+import { rankOf } from '../identities/persona.ts';
 import { NOBODY } from '../identities/stored.ts';
-import { snakeCase } from '../secrets/names.ts';
-import { type Content, contentOf } from './content.ts';
-import type { Fact } from './reading.ts';
 import { isFrontPage } from './listing.ts';
-import { pointsTo, type Reference, sameAddress, shapeOf } from './reference.ts';
+import type { Fact } from './reading.ts';
+import { pointsTo, projectOf, sameAddress } from './reference.ts';
 import { answersAlike, refusalIn } from './refusal.ts';
-import { declaredAudience, personalKinds, subjectOf } from './sensitivity.ts';
-import type { Attempt, Flaw, FlawKind, Judgement, Party, Trial } from './trial.ts';
-
-const HOLDER =
-  /(?:^|_)(?:owner|user|customer|account|patient|client|employee|holder|recipient|member)(?:_?(?:id|name))?$/;
-
-/** The owner's content has reached someone else. */
-export interface Access {
-  leaked: Fact[];
-  references: Reference[];
-  kind: Content['kind'] | undefined;
-}
-
-/** Signs that the content is private, none of which is enough alone. */
-interface Signs {
-  /** It names the owner, other than by repeating the URL. */
-  owned: boolean;
-  /** A field such as `owner_id` does. */
-  held: boolean;
-  /** The app leads the owner to it and not this party, or gives this party others of its kind. */
-  withheld: boolean;
-  personalData: string[];
-  /** It is more than the wording of a template. */
-  hasData: boolean;
-  audience: ReturnType<typeof declaredAudience>;
-}
-
-function identifies({ text, label, place }: Fact, { persona }: Party): boolean {
-  const isId = persona.ids.includes(text) && [label, place].some((name) => HOLDER.test(snakeCase(name)));
-  return isId || namesIn(text, persona.names);
-}
-
-function signsOf({ sample, owner }: Trial, attempt: Attempt, { leaked, references, kind }: Access): Signs {
-  const { url } = sample.request;
-  const siblings = attempt.party.pages.filter(
-    (page) => shapeOf(page.request.url) === shapeOf(url) && !sameAddress(page.request.url, url) && !refusalIn(page),
-  );
-  const wording = new Set(
-    siblings.flatMap(({ response }) => (response ? Array.from(contentOf(response).facts.values(), textOf) : [])),
-  );
-  const particular = leaked.filter(({ text }) => !wording.has(text));
-  const namedInUrl = references.some(({ isName }) => isName);
-  const naming = namedInUrl ? [] : particular.filter((fact) => identifies(fact, owner));
-  const personalData = [...new Set(particular.flatMap(personalKinds))];
-  const notListed = attempt.listing !== undefined && !pointsTo(attempt.listing, url, references.at(-1));
-  const echoless = ({ text }: Fact): string => references.reduce((rest, { value }) => rest.replace(value, ''), text);
-  const facts = attempt.answer.response ? contentOf(attempt.answer.response).facts.values() : [];
-  return {
-    owned: naming.length > 0,
-    held: naming.some(({ label }) => HOLDER.test(snakeCase(label))),
-    withheld: notListed || siblings.length > 0,
-    personalData,
-    hasData:
-      personalData.length + naming.length > 0 ||
-      particular.some((fact) => kind !== 'markup' || siblings.length > 0 || /\d/.test(echoless(fact))),
-    audience: declaredAudience(facts),
-  };
-}
-
-const textOf = ({ text }: Fact): string => text;
+import { personalKinds, subjectOf } from './sensitivity.ts';
+import { type Access, identifies, type Signs, signsOf } from './signs.ts';
+import type { Attempt, Flaw, FlawKind, Judgement, Trial } from './trial.ts';
 
 /** Why this party may have the content by right, if there is a reason to think so. */
 function rightTo({ sample, owner, writes }: Trial, attempt: Attempt, access: Access): string | undefined {
@@ -90,44 +32,57 @@ function rightTo({ sample, owner, writes }: Trial, attempt: Attempt, access: Acc
     (page) => page.request.method === 'GET' && sameAddress(page.request.url, url) && !refusalIn(page),
   );
   const pages = [...party.pages, ...(listing && isFrontPage(listing.request) ? [listing] : [])];
-  const isOffered = isOwnVisit || pages.some((page) => pointsTo(page, url, access.references.at(-1)));
+  const project = projectOf(url, access.references);
+  const leadsThere = (page: Exchange): boolean =>
+    pointsTo(page, url, access.references.at(-1)) || (project !== undefined && pointsTo(page, project, undefined));
+  const isOffered = isOwnVisit || pages.some(leadsThere);
   return isOffered ? `the app itself leads ${party.name === NOBODY ? 'visitors' : 'this user'} to it` : undefined;
 }
 
-/** What kind of flaw it is, and the grounds. Nothing is a flaw without two signs that agree. */
-function flawIn(trial: Trial, { party }: Attempt, access: Access, signs: Signs): [FlawKind, string] | undefined {
-  const { owned, held, withheld, personalData, hasData, audience } = signs;
-  const { personal, published, administrative } = subjectOf(trial.sample.request);
-  const isNobody = party.name === NOBODY;
-  const picksById = access.references.some(({ isName }) => !isName);
-  const isSensitive = personalData.length >= 2 || personalData.some((kind) => !/mail|phone|postal/.test(kind));
-  const holding = personalData.length > 0 ? `, with personal data (${personalData.join(', ')})` : '';
-  if (!hasData || audience === 'shared') return undefined;
+/** Whether an administrator's function has reached someone who is not one. */
+function breachesAdminArea({ owner }: Trial, { party }: Attempt, { leaked }: Access, signs: Signs): boolean {
+  const [rank, ownerRank] = [rankOf(party.role), rankOf(owner.role)];
+  if (ownerRank === 0 || !(signs.hasData || leaked.length >= 3)) return false;
+  if (party.name === NOBODY) return signs.personalData.length > 0 || (signs.withheld && signs.hasData);
+  if (ownerRank !== undefined) return ownerRank > (rank ?? 0);
+  return rank === 0 || (signs.withheld && (party.role === undefined || party.role !== owner.role));
+}
 
-  const ownerRank = rankOf(trial.owner.role);
-  const isBelow = isNobody || (ownerRank ?? 0) > (rankOf(party.role) ?? 0);
-  const mayBeBelow = ownerRank === undefined && withheld && party.role !== trial.owner.role;
-  if (
-    administrative &&
-    (isBelow || mayBeBelow) &&
-    ownerRank !== 0 &&
-    (!isNobody || personalData.length > 0 || withheld)
-  )
+/** What kind of flaw it is, and the grounds. Nothing is a flaw without two signs that agree. */
+function flawIn(trial: Trial, attempt: Attempt, access: Access, signs: Signs): [FlawKind, string] | undefined {
+  const { owned, held, withheld, personalData, hasData, audience } = signs;
+  const { request } = trial.sample;
+  const { personal, filed, published, administrative } = subjectOf(request);
+  const isNobody = attempt.party.name === NOBODY;
+  const holding = personalData.length > 0 ? `, with personal data (${personalData.join(', ')})` : '';
+  if (administrative && breachesAdminArea(trial, attempt, access, signs))
     return [isNobody ? 'unauthenticated' : 'vertical', `it is an administrator's function${holding}`];
-  if (published && audience !== 'private') return undefined;
-  if (!isNobody && isBelow && isSensitive && withheld)
-    return ['vertical', `only the higher role is led to it${holding}`];
+  if (!hasData || audience === 'shared' || (published && audience !== 'private')) return undefined;
+
+  const isIntimate = personalData.some((kind) => /government|pay or|health|birth/.test(kind));
+  // People do put their contact details on pages that anyone is meant to read.
+  const isContactCard = access.kind === 'markup' && isNobody;
+  const isSensitive =
+    (personalData.length >= 2 && !isContactCard) || personalData.some((kind) => !/mail|phone|postal/.test(kind));
+  // What a user keeps under their own name is shared or not by their choice, whatever they have called it.
+  const isProject = projectOf(request.url, access.references) !== undefined;
+  if (isProject && audience !== 'private' && !(personal && isSensitive)) return undefined;
+
+  const picksById = access.references.some(({ isName }) => !isName);
+  if (isNobody) {
+    const isListed = withheld && access.references.length > 0 && (personal || audience === 'private');
+    const isExposed = isSensitive || audience === 'private' || (personal && (picksById || personalData.length > 0));
+    const isFlaw = ((owned || isListed) && isExposed) || (personal && isIntimate);
+    return isFlaw ? ['unauthenticated', `the data is private${holding}`] : undefined;
+  }
+  const isBelow = (rankOf(trial.owner.role) ?? 0) > (rankOf(attempt.party.role) ?? 0);
+  if (isBelow && isSensitive && (withheld || isIntimate)) return ['vertical', `it is a higher role's${holding}`];
+  if (access.references.length === 0) return undefined;
 
   const isPrivate = audience === 'private' || personal || isSensitive;
-  if (isNobody) {
-    const isOwners = owned || (withheld && access.references.length > 0 && (personal || audience === 'private'));
-    const isExposed = isSensitive || audience === 'private' || (personal && (picksById || personalData.length > 0));
-    return isOwners && isExposed ? ['unauthenticated', `it is the owner's private data${holding}`] : undefined;
-  }
-  if (access.references.length === 0) return undefined;
   const isOwners = owned || withheld || (!picksById && personalData.length > 0);
-  const isRecord = picksById && owned && (personalData.length > 0 || ((held || trial.writes) && withheld));
-  if (!(isOwners && isPrivate) && !isRecord) return undefined;
+  const isRecord = personalData.length > 0 || (held && (filed || withheld)) || (withheld && (filed || trial.writes));
+  if (!(isOwners && isPrivate) && !(picksById && owned && isRecord)) return undefined;
   const grounds = owned ? 'the content names the owner' : 'the app leads only the owner to it';
   return [isBelow ? 'vertical' : 'horizontal', grounds + holding];
 }
@@ -140,9 +95,9 @@ export function weighAccess(trial: Trial, attempt: Attempt, access: Access, isOp
   const isTelling = (fact: Fact): boolean => personalKinds(fact).length > 0 || identifies(fact, trial.owner);
   const { telling = [], rest = [] } = Object.groupBy(access.leaked, (fact) => (isTelling(fact) ? 'telling' : 'rest'));
   const allowed = (reason: string): Judgement => ({ verdict: 'allowed', reason, leaked: [...telling, ...rest] });
-  const harmless = (why: string): Judgement => allowed(`${got}, which is no flaw: ${why}`);
+  const harmless = (why: string): Judgement => allowed(`${got}, but ${why}`);
   const flawed = (kind: FlawKind, grounds: string, confidence: Flaw['confidence']): Judgement => ({
-    ...allowed(`${got}, which is a flaw (${kind}): ${grounds}`),
+    ...allowed(`FLAW (${kind}): ${got}, and ${grounds}`),
     flaw: { kind, confidence },
   });
   if (expected === 'allowed') return harmless('that is expected');
@@ -157,5 +112,5 @@ export function weighAccess(trial: Trial, attempt: Attempt, access: Access, isOp
   const right = rightTo(trial, attempt, access);
   if (right !== undefined) return harmless(right);
   if (found) return flawed(...found, signs.owned && signs.withheld ? 'firm' : 'tentative');
-  return harmless(isNobody ? 'it looks public' : 'it looks shared among signed-in users');
+  return harmless(isNobody ? 'it looks public' : 'it may be meant for all who are signed in');
 }

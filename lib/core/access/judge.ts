@@ -2,11 +2,12 @@ import { type Exchange, headerValue } from '../exchange.ts';
 import { namesIn } from '../identities/persona.ts';
 import { NOBODY } from '../identities/stored.ts';
 import { contentOf, dataOf, likeness } from './content.ts';
-import { type Access, weighAccess } from './entitlement.ts';
+import { weighAccess } from './entitlement.ts';
 import type { Fact } from './reading.ts';
 import { type Reference, referencesIn } from './reference.ts';
 import { answersAlike, type Refusal, refusalIn } from './refusal.ts';
 import { subjectOf } from './sensitivity.ts';
+import type { Access } from './signs.ts';
 import { substanceOf } from './substance.ts';
 import type { Attempt, Judgement, Trial } from './trial.ts';
 

@@ -46,6 +46,14 @@ export function referencesIn(request: HttpRequest, ownerNames: readonly string[]
   return [...inPath, ...inFields];
 }
 
+/** For a URL like `/omar/project/…`, that of the project. There the words of the path are the user's own choice. */
+export function projectOf(url: string, references: readonly Reference[]): string | undefined {
+  const { origin, path } = splitUrl(url);
+  const [first] = references;
+  const inOwnSpace = first?.isName === true && decodePercent(path.split('/')[1] ?? '') === first.value;
+  return inOwnSpace ? origin + path.split('/', 3).join('/') : undefined;
+}
+
 function addressOf(url: string, base?: string): string | undefined {
   const parsed = URL.parse(url, base);
   return parsed ? parsed.origin + parsed.pathname.replace(/\/$/, '') + parsed.search : undefined;

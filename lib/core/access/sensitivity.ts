@@ -18,9 +18,13 @@ const PERSONAL_THING = wordList(
 const PUBLISHED_THING = wordList(
   'public shared share post article blog news announcement forum thread topic comment review product catalog ' +
     'catalogue wiki help faq docs about contact team directory explore search feed leaderboard store location event ' +
-    'handbook template example sample release like follow star vote reply watch fork',
+    'handbook template example sample release issue discussion question like follow star vote reply watch fork',
 );
-const ADMIN_AREA = wordList('admin administration administrator manage management staff internal backoffice audit');
+/** Things that are private once they name an owner. */
+const FILED_THING = wordList('document file attachment upload download record report result');
+/** `/staff` alone is as likely to be a page about them. */
+const ADMIN_AREA =
+  /(?:^|_)(?:(?:admin|administration|administrator|backoffice)(?:_|$)|(?:manage|staff|internal|audit)_)/;
 
 const KINDS: Record<string, { label?: RegExp; value: RegExp }> = {
   'e-mail address': { value: /[\w.+-]@[a-z\d-]{1,63}\.[a-z]/i },
@@ -43,24 +47,24 @@ export function personalKinds({ label, text }: Fact): string[] {
     .map(([kind]) => kind);
 }
 
+const SAYS_SHARED =
+  /^(?:(?:public|shared|published)=true|private=false|(?:visibility|access|audience|scope)=(?:public|shared|team|org\w*|internal|all|everyone|members|unlisted))$/;
+const SAYS_PRIVATE =
+  /^(?:(?:private|confidential)=true|(?:public|shared)=false|(?:visibility|privacy|access|audience|classification)=(?:private|confidential))$/;
+
 /** What a response says of its own audience, as in `"visibility": "private"`. */
 export function declaredAudience(facts: Iterable<Fact>): 'private' | 'shared' | undefined {
   const said = Array.from(facts, ({ label, text }) =>
     text.length > 20 ? '' : `${snakeCase(label).replace(/^is_/, '')}=${text.toLowerCase()}`,
-  ).join('\n');
-  if (
-    /^(?:(?:public|shared|published)=true|private=false|(?:visibility|access|audience|scope)=(?!private)\w+)$/m.test(
-      said,
-    )
-  )
-    return 'shared';
-  return /^(?:(?:private|confidential)=true|(?:public|shared)=false|.*=(?:private|confidential))$/m.test(said)
-    ? 'private'
-    : undefined;
+  );
+  if (said.some((pair) => SAYS_SHARED.test(pair))) return 'shared';
+  return said.some((pair) => SAYS_PRIVATE.test(pair)) ? 'private' : undefined;
 }
 
 /** What the words of a request suggest that it asks for. */
-export function subjectOf(request: HttpRequest): Record<'personal' | 'published' | 'administrative', boolean> {
+export function subjectOf(
+  request: HttpRequest,
+): Record<'personal' | 'filed' | 'published' | 'administrative', boolean> {
   const chosen = fieldsOf(request).flatMap(({ name, value }) => {
     if (name === 'query') return /\{\s*(\w+)/.exec(value)?.[1] ?? [];
     if (/^(?:do|action|page|view|module|route|operationName)$/.test(name)) return value;
@@ -69,6 +73,7 @@ export function subjectOf(request: HttpRequest): Record<'personal' | 'published'
   const words = snakeCase([decodePercent(splitUrl(request.url).path), ...chosen].join(' '));
   return {
     personal: PERSONAL_THING.test(words),
+    filed: FILED_THING.test(words),
     published: PUBLISHED_THING.test(words),
     administrative: ADMIN_AREA.test(words),
   };

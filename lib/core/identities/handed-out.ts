@@ -5,7 +5,8 @@ import { isCsrfName, type Named } from './places.ts';
 
 const CSRF_STEM = /[cx]srf|forgery|_token|verificationtoken|sectok|sesskey|form_key|nonce|requesttoken/i;
 /** `csrfToken: '…'` in a script, or `"csrf": "…"` in JSON. */
-const ASSIGNED = /\b([\w-]{0,20}[cx]srf[\w-]{0,20})["']?\s{0,3}[:=]\s{0,3}["']([\w+/=:.-]{8,500})["']/gi;
+const ASSIGNED = /([cx]srf[\w-]{0,20})["']?\s{0,3}[:=]\s{0,3}["']([\w+/=:.-]{8,500})["']/gi;
+const FIELD_TAG = /<(?:input|meta)\s[^<>]{0,2000}>/gi;
 const TOKEN_KEYS = [/^access_?token$/i, /^(?:(?:auth|session|bearer|api)_?)?token$|^jwt$/i];
 const MAX_SIGN_IN_CHARS = 100_000;
 
@@ -17,7 +18,9 @@ export function csrfTokensIn({ headers }: HttpResponse, text: string): Named[] {
     const onopentag = (tag: string, { name = '', value, content }: Record<string, string>): void => {
       if (tag === 'input' || tag === 'meta') found.push({ name, value: value ?? content ?? '' });
     };
-    if (type.includes('html')) new Parser({ onopentag }).end(text);
+    // Every page of a long history passes here, so only the tags that may hold a token are parsed.
+    const tags = text.match(FIELD_TAG)?.filter((tag) => CSRF_STEM.test(tag)) ?? [];
+    if (type.includes('html')) new Parser({ onopentag }).end(tags.join(''));
   }
   // `csrf-param` and `csrfHeaderName` say where the token goes.
   return found.filter(({ name, value }) => value !== '' && isCsrfName(name) && !/param|header|name$/i.test(name));

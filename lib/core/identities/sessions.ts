@@ -77,7 +77,6 @@ export class Sessions {
     const unbound = carried.filter(({ value }) => !this.#byValue.has(value));
     const fresh = [...(signsIn && issued.length === 0 ? carried : unbound), ...issued];
     this.#bind(fresh, session);
-    if (fresh.length > 0 && !signsIn && issued.length === 0) session.anonymous = false;
 
     const claims = fresh.map(({ value }) => personaIn(jwtClaims(value)));
     const answer = signsIn || isAboutSelf(request.url) ? [personaInAnswer(exchange)] : [];
@@ -103,11 +102,11 @@ export class Sessions {
     if (carried.length === 0) return this.#bare;
     const session = this.holding(carried);
     const keys = carried.map(({ name }) => `${URL.parse(url)?.host} ${name}`);
-    // A new value in an old place, which no response handed out, is another user's unless it names the same one.
+    // A value that no response handed out means another user, if it takes an old one's place or follows none at all.
     const isStrange = ({ value }: Named, index: number): boolean =>
       session !== undefined &&
       !this.#byValue.has(value) &&
-      this.#places.get(session)?.has(keys[index] ?? '') === true &&
+      (session.anonymous || this.#places.get(session)?.has(keys[index] ?? '') === true) &&
       !session.persona.ids.includes(String(subjectOf(value)));
     const found = session && !carried.some(isStrange) ? session : this.#begin(false);
     this.#places.set(found, new Set([...(this.#places.get(found) ?? []), ...keys]));
