@@ -7,6 +7,7 @@ import { startTarget } from '../support/target.ts';
 import { connectView, textOf, valuesOf } from '../support/worker-api.ts';
 
 const ALL_BYTES = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
+const SHIFT_JIS_PAGE = Buffer.from('<link rel=icon href=data:,>\x93\x8c\x8b\x9e', 'latin1');
 const COMPRESSORS = { gzip: gzipSync, br: brotliCompressSync, zstd: zstdCompressSync };
 
 let target, outside, sidescope, view, page;
@@ -29,6 +30,8 @@ function serve({ url, headers }, response) {
     big: () => reply('text/plain', Buffer.alloc(Number(argument), 'x')),
     binary: () => reply('application/octet-stream', ALL_BYTES),
     latin: () => reply('text/plain; charset=iso-8859-1', Buffer.from('café crème', 'latin1')),
+    japanese: () => reply('text/html; charset=shift_jis', SHIFT_JIS_PAGE),
+    download: () => reply('text/csv', 'a,b', { 'content-disposition': 'attachment', 'content-length': 3 }),
     bom: () => reply('application/json', '\uFEFF{"a":"é"}'),
     cached: () => reply('text/plain', 'keep me', { 'cache-control': 'max-age=600' }),
     etag: () =>
@@ -232,6 +235,28 @@ test('records a new tab from its first request, once', async () => {
   await view.exchange('path:/text/from-popup');
   await page.waitForTimeout(1500);
   expect(await count('path:popup')).toBe(3);
+});
+
+test('keeps the bytes of a page that is not UTF-8, in a recorded tab and in a new one', async () => {
+  await page.goto(`${target.origin}/japanese/same`);
+  await page.evaluate(() => void open('/japanese/new'));
+  for (const name of ['same', 'new'])
+    expect(Buffer.from((await view.exchange(`path:/japanese/${name}`)).response.body.bytes)).toEqual(SHIFT_JIS_PAGE);
+  await page.goto(target.origin);
+});
+
+test('keeps the values of a form that is posted to a new tab, whatever their charset', async () => {
+  await page.setContent(
+    '<form method=post target=_blank accept-charset=latin1 action=/text/form><input name=a value="x y"><input name=b value=é><button>Go</button></form>',
+  );
+  await page.click('button');
+  expect(textOf((await view.exchange('path:/text/form')).request)).toBe('a=x+y&b=%E9');
+});
+
+test('records a download as one, and not as a failure', async () => {
+  await page.evaluate(() => location.assign('/download'));
+  const { error, remarks, response } = await view.exchange('path:/download');
+  expect([error, remarks, textOf(response)]).toEqual([undefined, ['The browser took it as a download.'], 'a,b']);
 });
 
 test("records a site typed into the browser's new tab page", async () => {

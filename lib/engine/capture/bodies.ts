@@ -3,7 +3,7 @@ import { errorMessage } from '../../core/errors.ts';
 import { type Body, type Bytes, EMPTY_BODY, type Header, headerValue, joinBytes } from '../../core/exchange.ts';
 import { within } from '../../core/waiting.ts';
 import { type DebugSession, sendCommand } from '../../platform/debugger.ts';
-import type { Extras, Hop } from './hop.ts';
+import { type Extras, type Hop, isDownload } from './hop.ts';
 
 /** A page that is paused or busy does not answer, and must not hold up the record. */
 const ANSWER_MS = 20_000;
@@ -63,6 +63,8 @@ export async function responseBody(hop: Hop, extras: Extras, session: DebugSessi
   const body = await ask(answer.then(({ body: content, base64Encoded }) => decodeBody(content, base64Encoded)));
   const { length } = body.bytes;
   if (body.incomplete || length === declared) return body;
+  if (isDownload(hop))
+    return { ...body, incomplete: `it went on as a download, so there may be more than these ${length} bytes` };
   if (hop.error) return { ...body, incomplete: `the transfer ended with ${hop.error} after ${length} bytes` };
   if (hop.endedAt === undefined)
     return {

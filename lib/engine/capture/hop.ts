@@ -42,7 +42,15 @@ export function requestHeaders(hop: Hop, extras: Extras): Header[] {
   return headerList(extras.request?.headers ?? hop.sent.request.headers);
 }
 
-function remarksOn({ response, fromMemoryCache }: Hop, extras: Extras): string[] {
+/** The browser reports a navigation that became a download as one that failed. */
+export function isDownload({ sent, response, error }: Hop): boolean {
+  const disposition = headerValue(headerList(response?.headers ?? {}), 'content-disposition') ?? '';
+  return sent.type === 'Document' && error === 'net::ERR_ABORTED' && /^\s*attachment/i.test(disposition);
+}
+
+function remarksOn(hop: Hop, extras: Extras): string[] {
+  const { response, fromMemoryCache } = hop;
+  if (isDownload(hop)) return ['The browser took it as a download.'];
   if (response?.fromServiceWorker)
     return ["The page's service worker gave this response, so the headers are the page's own."];
   if (fromMemoryCache || response?.fromDiskCache || response?.fromPrefetchCache) {
@@ -54,7 +62,8 @@ function remarksOn({ response, fromMemoryCache }: Hop, extras: Extras): string[]
 }
 
 export function toExchange(hop: Hop, extras: Extras, bodies: { request: Body; response: Body }): NewExchange {
-  const { sent, response, endedAt = sent.timestamp, error } = hop;
+  const { sent, response, endedAt = sent.timestamp } = hop;
+  const error = isDownload(hop) ? undefined : hop.error;
   const status = extras.response?.statusCode ?? response?.status;
   const remarks = remarksOn(hop, extras);
   return {

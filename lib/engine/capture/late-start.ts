@@ -1,5 +1,6 @@
 import { boundedBody, textBody } from '../../core/body-text.ts';
 import { type Body, EMPTY_BODY, headerValue, joinBytes, mediaType } from '../../core/exchange.ts';
+import { encodeText } from '../../core/formats/charset.ts';
 import { sleep } from '../../core/waiting.ts';
 import { sendCommand } from '../../platform/debugger.ts';
 import { type TabRequest, watchWithinTab } from '../../platform/wire/tab-requests.ts';
@@ -17,14 +18,26 @@ const RESOURCE_TYPES: Record<string, string> = {
   xmlhttprequest: 'fetch',
 };
 
+const REMARK =
+  'Recorded before the debugger was attached to its tab: a form is rebuilt from its fields, in another order, and the body is as the page holds it.';
+
+/** A value that is not UTF-8 comes as its bytes. */
+function formEncoded(value: string | ArrayBuffer): string {
+  if (typeof value !== 'string') return new Uint8Array(value).toHex().toUpperCase().replace(/../g, '%$&');
+  return new URLSearchParams([['', value]]).toString().slice(1);
+}
+
 function uploadOf({ upload, headers }: TabRequest): Body {
-  if (upload?.raw)
-    return boundedBody(joinBytes(upload.raw.map(({ bytes }) => new Uint8Array(bytes ?? new ArrayBuffer()))));
+  if (upload?.raw) {
+    const body = boundedBody(joinBytes(upload.raw.map(({ bytes }) => new Uint8Array(bytes ?? new ArrayBuffer()))));
+    return upload.raw.every(({ bytes }) => bytes) ? body : { ...body, incomplete: 'the browser left out its files' };
+  }
+  if (upload?.error) return missing(TOO_EARLY);
   if (!upload?.formData) return EMPTY_BODY;
   const fields = Object.entries(upload.formData).flatMap(([name, values]) =>
-    values.map((value) => [name, typeof value === 'string' ? value : '']),
+    values.map((value) => `${formEncoded(name)}=${formEncoded(value)}`),
   );
-  const body = textBody(new URLSearchParams(fields).toString());
+  const body = textBody(fields.join('&'));
   const fits = mediaType(headers) === 'application/x-www-form-urlencoded';
   return fits ? body : { ...body, incomplete: 'the browser gave only the fields of this form, not its bytes' };
 }
@@ -42,7 +55,11 @@ async function bodyFromPage({ tabId, url, response, method }: TabRequest): Promi
       frameId: frameTree.frame.id,
       url,
     });
-    return content === '' ? missing(TOO_EARLY) : decodeBody(content, base64Encoded);
+    if (content === '') return missing(TOO_EARLY);
+    if (base64Encoded) return decodeBody(content, true);
+    // The page holds text that is already decoded, and the store holds bytes that their `Content-Type` decodes.
+    const bytes = encodeText(content, response?.headers ?? []);
+    return bytes ? boundedBody(bytes) : missing(TOO_EARLY);
   } catch {
     return missing(TOO_EARLY);
   }
@@ -117,9 +134,7 @@ export class LateStart {
       request: { method, url, headers, body: checkedUpload(uploadOf(request), headers) },
       response: response && { ...response, body: await bodyFromPage(request) },
       error,
-      remarks: [
-        'Recorded before the debugger was attached to its tab: a form is rebuilt from its fields, and the body is as the page holds it.',
-      ],
+      remarks: [REMARK],
     });
   }
 
