@@ -41,7 +41,7 @@ function multipart(fields: readonly CurlOption[]): string {
     const head = `Content-Disposition: form-data; name="${name.replaceAll('"', '%22')}"\r\n`;
     return `--${BOUNDARY}\r\n${head}${type ? `Content-Type: ${type}\r\n` : ''}\r\n${unquoted}\r\n`;
   });
-  return `${parts.join('')}--${BOUNDARY}--\r\n`;
+  return parts.length === 0 ? '' : `${parts.join('')}--${BOUNDARY}--\r\n`;
 }
 
 /** As in curl, `Name:` takes a header away, `Name;` sends it empty, and a given header replaces an implied one. */
@@ -83,7 +83,11 @@ function build(options: readonly CurlOption[], notes: string[]): HttpRequest {
     name === 'data-urlencode' ? percentEncoded(value) : value,
   );
   const body = [
-    { given: form, type: `multipart/form-data; boundary=${BOUNDARY}`, bytes: multipart(form) },
+    {
+      given: form,
+      type: `multipart/form-data; boundary=${BOUNDARY}`,
+      bytes: multipart(form.filter(({ value }) => value !== '')),
+    },
     { given: json, type: 'application/json', bytes: json.join('') },
     { given: toQuery ? [] : data, type: 'application/x-www-form-urlencoded', bytes: data.join('&') },
   ].find(({ given }) => given.length > 0);
@@ -100,7 +104,8 @@ function build(options: readonly CurlOption[], notes: string[]): HttpRequest {
   });
   const addresses = all('url');
   const url = addressOf(addresses, [...(toQuery ? data : []), ...all('url-query').map(percentEncoded)]);
-  const implied = last('head') === undefined ? (body ? 'POST' : 'GET') : 'HEAD';
+  const sending = last('upload-file') === undefined ? body && 'POST' : 'PUT';
+  const implied = last('head') === undefined ? (sending ?? 'GET') : 'HEAD';
   const method = last('request') ?? implied;
 
   if (addresses.length > 1) notes.push(`Only one of its ${addresses.length} URLs or stray words was used.`);
@@ -125,7 +130,7 @@ export function parseCurl(text: string): Pasted {
     if (!readsFile(option)) return [option];
     notes.push(`Files are never read, so --${option.name} ${asText(option.value)} was left out.`);
     // The request keeps the method and the type that the file would have given it.
-    return /^(?:data|json)/.test(option.name) ? [{ name: option.name, value: '' }] : [];
+    return /^(?:data|json|form|upload-file)/.test(option.name) ? [{ name: option.name, value: '' }] : [];
   });
   return { request: build(options, notes), notes };
 }

@@ -1,5 +1,6 @@
-import { textBody } from '../body-text.ts';
+import { exactText, textBody } from '../body-text.ts';
 import { type Header, headerValue, mediaType } from '../exchange.ts';
+import { splitHead } from '../formats/raw-http.ts';
 import { parseHeaderLine } from '../request/order.ts';
 import type { Pasted } from './parse-curl.ts';
 
@@ -29,16 +30,14 @@ function bodyOf(text: string, headers: readonly Header[], notes: string[]): stri
 }
 
 export function parseRaw(text: string, currentUrl: string | undefined): Pasted {
-  const [line = '', method = '', target = ''] = REQUEST_LINE.exec(text) ?? [];
-  const rest = `\n${text.slice(line.length)}`;
-  const gap = /\n\r?\n/.exec(rest);
-  const lines = rest.slice(0, gap?.index).split('\n');
-  const headers = lines.filter((header) => header.trim() !== '').map((header) => parseHeaderLine(header.trimEnd()));
+  const [, method = '', target = ''] = REQUEST_LINE.exec(text) ?? [];
+  const { lines, rest } = splitHead(new TextEncoder().encode(text));
+  const headers = lines.slice(1).flatMap((line) => (line.trim() === '' ? [] : [parseHeaderLine(line.trimEnd())]));
   if (/chunked/i.test(headerValue(headers, 'transfer-encoding') ?? ''))
     throw new Error('A browser cannot send a chunked body. Join the chunks and remove Transfer-Encoding.');
 
   const notes: string[] = [];
-  const body = textBody(bodyOf(gap ? rest.slice(gap.index + gap[0].length) : '', headers, notes));
+  const body = textBody(bodyOf(exactText(rest) ?? '', headers, notes));
   if (!target.startsWith('/')) return { request: { method, url: target, headers, body }, notes };
   const host = headerValue(headers, 'host') ?? headerValue(headers, ':authority') ?? URL.parse(currentUrl ?? '')?.host;
   if (!host) throw new Error('This request names no host. Add a Host header, or write the whole URL.');

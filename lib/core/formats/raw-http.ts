@@ -22,26 +22,33 @@ function lineAt(bytes: Bytes, start: number): { line: Bytes; next: number } {
   return { line: bytes.subarray(start, end > start && bytes[end - 1] === CR ? end - 1 : end), next: end + 1 };
 }
 
-/** Takes an HTTP/1 message, or a later one as proxies write it. A line with no colon is a header with no value. */
-export function parseHead(bytes: Bytes): RawMessage {
+/** The lines before the blank one, and everything after it. */
+export function splitHead(bytes: Bytes): { lines: string[]; rest: Bytes } {
   const lines: string[] = [];
   let start = 0;
   while (start < bytes.length) {
     const { line, next } = lineAt(bytes, start);
     start = next;
     if (start > MAX_HEAD_BYTES) throw new Error('its headers are longer than 4 MiB');
-    if (line.length === 0 && lines.length > 0) break;
-    if (line.length === 0) continue;
-    const text = exactText(line) ?? toByteString(line);
-    lines.push(lines.length > 1 && /^[ \t]/.test(text) ? `${lines.pop()} ${text.trimStart()}` : text);
+    if (line.length > 0) lines.push(exactText(line) ?? toByteString(line));
+    else if (lines.length > 0) break;
   }
+  return { lines, rest: bytes.subarray(start) };
+}
+
+/** Takes an HTTP/1 message, or a later one as proxies write it. A line with no colon is a header with no value. */
+export function parseHead(bytes: Bytes): RawMessage {
+  const { lines: folded, rest } = splitHead(bytes);
+  const lines: string[] = [];
+  for (const line of folded)
+    lines.push(lines.length > 1 && /^[ \t]/.test(line) ? `${lines.pop()} ${line.trimStart()}` : line);
   const [startLine = '', ...fields] = lines;
   const headers = fields.map((field): Header => {
     // A pseudo-header's name begins with a colon.
     const colon = field.indexOf(':', 1);
     return colon < 0 ? [field, ''] : [field.slice(0, colon), field.slice(colon + 1).trim()];
   });
-  return { startLine, headers, rest: bytes.subarray(start) };
+  return { startLine, headers, rest };
 }
 
 /** `undefined` if it does not begin with a chunk: proxies often join the chunks and leave the header. */
@@ -84,7 +91,10 @@ export async function decompress(body: Body, headers: readonly Header[]): Promis
   if (!format && /^(?:x-)?gzip$/.test(coding)) return body;
   const plain = format && (await readBounded(inflate(bytes, format)));
   if (plain && (plain.bytes.length > 0 || !plain.incomplete)) return plain;
-  return { bytes, incomplete: `it is still compressed (${coding}), and could not be unpacked` };
+  return {
+    bytes,
+    incomplete: `it is still compressed (${coding}), and could not be unpacked; replay the request to see it`,
+  };
 }
 
 function inflate(bytes: Bytes, format: CompressionFormat): ReadableStream<Bytes> {

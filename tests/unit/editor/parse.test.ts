@@ -95,6 +95,13 @@ describe('curl', () => {
   });
 
   test.each([
+    ['-F a=@f.txt', 'POST', [['Content-Type', expect.stringContaining('multipart/form-data')]]],
+    ['-T f.txt', 'PUT', []],
+  ])('%s keeps the method that curl would use', (option, method, headers) => {
+    expect(parse(`curl ${option} ${URL}`)).toMatchObject({ method, headers });
+  });
+
+  test.each([
     [`curl '${URL}`, 'never closed'],
     [`curl ${URL} -H`, 'has no value'],
     ['curl -s', 'no URL'],
@@ -117,6 +124,14 @@ describe('raw HTTP', () => {
       notes: [expect.stringContaining('https was chosen')],
     });
     expect(toTabRequest(parseRequest(text).request).headers).toBe('');
+  });
+
+  test('reads indented headers, and refuses a line that is none', () => {
+    expect(parse(`GET ${URL}\n  A: é\n  B: 2`).headers).toEqual([
+      ['A', 'é'],
+      ['B', '2'],
+    ]);
+    expect(() => parse(`POST ${URL}\nA: 1\nq=1`)).toThrow('"q=1" is not a header');
   });
 
   test('restores the line breaks of a multipart body, and keeps a Host that differs', () => {

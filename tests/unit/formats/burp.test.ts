@@ -77,12 +77,17 @@ test.each([
 });
 
 test.each([
-  ['Content-Encoding: br', brotliCompressSync(PLAIN.repeat(9)), /still compressed/],
+  ['Content-Encoding: br', brotliCompressSync(PLAIN.repeat(9)), /still compressed.*replay/],
   ['Content-Encoding: gzip', gzipSync(Buffer.alloc(40e6)), /32 MiB/],
   ['Content-Length: 50', 'abc', /3 of the 50/],
   ['Transfer-Encoding: chunked', '3\r\nabc\r\n5\r\nd', /last chunk/],
 ])('a body under %j that is not whole says why', async (headers, body, why) => {
   expect((await answered(headers, body)).body.incomplete).toMatch(why);
+});
+
+test('a request whose lines end in a bare carriage return is skipped, and not read as one long URL', async () => {
+  const { readings } = await fromBurp(burp([{ request: GET.replaceAll('\n', '') }]));
+  expect(readings).toEqual([{ skipped: 'it has no HTTP request line' }]);
 });
 
 test('a bad item is skipped, and a cut file keeps what came before', async () => {
@@ -98,6 +103,7 @@ test('a bad item is skipped, and a cut file keeps what came before', async () =>
 
 test.each([
   ['Wed Jan 18 09:26:21 GMT+05:30 2017', undefined, '03:56:21', false],
+  ['Wed\u00A0Jan 18\u202F09:26:21  EET\u00A02017', undefined, '07:26:21', false],
   ['Wed Jan 18 09:26:21 PST 2017', undefined, '17:26:21', false],
   ['Wed Jan 18 09:26:21 CST 2017', 'Wed, 18 Jan 2017 01:26:25 GMT', '01:26:21', false],
   ['Wed Jan 18 09:26:21 CST 2017', undefined, '09:26:21', true],
