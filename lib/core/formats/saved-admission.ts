@@ -11,7 +11,7 @@ import type { Endpoint } from '../site-map/route.ts';
 import type { TaskRecord, TaskStep } from '../task.ts';
 import type { EditorTab } from '../workbench-api.ts';
 import { DamagedFile, LATEST_TIME } from './reading.ts';
-import { counted } from './tally.ts';
+import { counted } from '../describe/budget.ts';
 
 /** An entry that could not be written leaves a gap in the audit log, and a reader walks through every gap. */
 const MAX_AUDIT_GAPS = 1_000_000;

@@ -1,3 +1,4 @@
+import { counted } from '../describe/budget.ts';
 import type { ImportReport } from '../files-api.ts';
 import type { Scope } from '../scope/scope.ts';
 import type { Reading } from './reading.ts';
@@ -5,10 +6,6 @@ import type { Reading } from './reading.ts';
 const SHOWN_PLACES = 5;
 const MAX_REASONS = 20;
 const MAX_RULES = 1000;
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 /** What an import has met, in bounded memory. */
 export class Tally {

@@ -1,5 +1,5 @@
 import { writeHar } from '../../core/formats/har-write.ts';
-import { counted } from '../../core/formats/tally.ts';
+import { counted } from '../../core/describe/budget.ts';
 import { writeBlob } from '../../core/formats/write-blob.ts';
 import { parseQuery } from '../../core/query/parse.ts';
 import manifest from '../../../package.json' with { type: 'json' };

@@ -1,5 +1,5 @@
 import type { FilesApi } from '../../core/files-api.ts';
-import { counted } from '../../core/formats/tally.ts';
+import { counted } from '../../core/describe/budget.ts';
 import { parseQuery } from '../../core/query/parse.ts';
 import { Serial } from '../../core/waiting.ts';
 import { bytesInUse } from '../../platform/storage/usage.ts';

@@ -5,7 +5,7 @@ import { fileChunks } from '../../core/formats/file-chunks.ts';
 import { readHar } from '../../core/formats/har-read.ts';
 import { DamagedFile } from '../../core/formats/reading.ts';
 import { type FileKind, sniff } from '../../core/formats/sniff.ts';
-import { counted } from '../../core/formats/tally.ts';
+import { counted } from '../../core/describe/budget.ts';
 import type { Engine } from '../engine.ts';
 import type { Workspace } from '../workspace.ts';
 import { importTraffic } from './import-traffic.ts';

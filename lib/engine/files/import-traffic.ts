@@ -1,7 +1,8 @@
 import { errorMessage } from '../../core/errors.ts';
 import type { ImportReport } from '../../core/files-api.ts';
 import { DamagedFile, type Reading } from '../../core/formats/reading.ts';
-import { counted, Tally } from '../../core/formats/tally.ts';
+import { counted } from '../../core/describe/budget.ts';
+import { Tally } from '../../core/formats/tally.ts';
 import { weigh } from '../../core/traffic/history.ts';
 import type { TrafficRecord } from '../../core/traffic/store.ts';
 import { sleep } from '../../core/waiting.ts';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { errorMessage } from '../../core/errors.ts';
 import type { ImportReport } from '../../core/files-api.ts';
 import type { FileKind } from '../../core/formats/sniff.ts';
-import { counted } from '../../core/formats/tally.ts';
+import { counted } from '../../core/describe/budget.ts';
 import { previewScopeImport } from '../../core/scope/import.ts';
 import { within } from '../../core/waiting.ts';
 import { LAUNCH_FILES_CHANNEL } from '../../protocol/launch.ts';

@@ -6,7 +6,7 @@ import { fileChunks, linesOf } from '../../core/formats/file-chunks.ts';
 import { DamagedFile } from '../../core/formats/reading.ts';
 import { Admission } from '../../core/formats/saved-admission.ts';
 import { readHead } from '../../core/formats/saved-lines.ts';
-import { counted } from '../../core/formats/tally.ts';
+import { counted } from '../../core/describe/budget.ts';
 import { arrivalsDb } from '../../platform/storage/arrivals-db.ts';
 import { eraseStores } from '../engagements.ts';
 import type { Engine } from '../engine.ts';

@@ -6,7 +6,7 @@ import {
   type SavedLine,
   writeLine,
 } from '../../core/formats/saved-lines.ts';
-import { counted } from '../../core/formats/tally.ts';
+import { counted } from '../../core/describe/budget.ts';
 import { writeBlob } from '../../core/formats/write-blob.ts';
 import { parseQuery } from '../../core/query/parse.ts';
 import { dumpStores } from '../../platform/storage/store-dump.ts';
