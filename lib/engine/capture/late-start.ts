@@ -90,8 +90,8 @@ export class LateStart {
   }
 
   started(request: TabRequest): void {
-    if (this.#attached) return;
-    const { scope, seenHosts } = this.#workspace;
+    const { scope, seenHosts, engagement } = this.#workspace;
+    if (this.#attached || !engagement.recording) return;
     if (scope.includes(request.url)) this.#following.add(request);
     else seenHosts.count(request.url);
   }
