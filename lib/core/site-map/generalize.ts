@@ -2,6 +2,7 @@
  * Finds the segments that are values although they look like words, such as the two in /alice/notes/issues. Only their
  * siblings can show that. Each rule is cautious, since merging two real routes hides one from the tester.
  */
+import type { Pace } from '../traffic/search/pace.ts';
 import { isPlaceholder } from './route.ts';
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(' '));
@@ -29,6 +30,7 @@ const MIN_ANYWHERE = 100;
 
 type Path = string[];
 type Siblings = Map<string, Path[]>;
+type Below = { name: string; found: string[] };
 
 /** A word that is a route of its own, even where a name could stand. */
 export function isReserved(segment: string): boolean {
@@ -61,8 +63,7 @@ function wordsBelow(paths: readonly Path[], depth: number, ahead: number): Set<s
 }
 
 /** Siblings under which the same words recur. */
-function alike(names: readonly string[], siblings: Siblings, depth: number, ahead: number, parent: string): string[] {
-  const below = names.map((name) => ({ name, found: [...wordsBelow(siblings.get(name) ?? [], depth, ahead)] }));
+function alike(below: readonly Below[], parent: string): string[] {
   // A plural is more likely a kind of thing than one thing, so it is no evidence.
   const isKind = (name: string): boolean => parent !== '{name}' && HOLDS_NAMES.test(name);
   const witnesses = below.filter(({ name }) => !isKind(name));
@@ -81,7 +82,7 @@ function alike(names: readonly string[], siblings: Siblings, depth: number, ahea
     .map(({ name }) => name);
 }
 
-function namesAmong(siblings: Siblings, depth: number, parent: string): string[] {
+async function namesAmong(siblings: Siblings, depth: number, parent: string, pace: Pace): Promise<string[]> {
   const names = [...siblings.keys()].filter((segment) => couldBeName(segment) && !isAsset(segment));
   if (names.length < 2) return [];
   // A plural may itself be a name, as in /ann/notes. What it holds then is sections, many of them plurals too.
@@ -90,13 +91,27 @@ function namesAmong(siblings: Siblings, depth: number, parent: string): string[]
   const slugs = names.filter((name) => /^[a-z\d%_-]+(?:\.html?)?$|%/.test(name));
   // An API may really have hundreds of methods side by side.
   if (slugs.length >= MIN_ANYWHERE && depth > 0 && !isReserved(parent) && !VERSION.test(parent)) return slugs;
-  const similar = [1, 2].flatMap((ahead) => alike(names, siblings, depth, ahead, parent));
+  let similar: string[] = [];
+  for (const ahead of [1, 2]) {
+    const below: Below[] = [];
+    for (const name of names) {
+      if (pace.due) await pace.pause();
+      const found = wordsBelow(siblings.get(name) ?? [], depth, ahead);
+      if (found.size > 0) below.push({ name, found: [...found] });
+    }
+    similar = similar.concat(alike(below, parent));
+  }
   return similar.length > 0 && parent === '{name}' ? names : similar;
 }
 
-function placeholders(siblings: Siblings, depth: number, parent: string): Map<string, string> {
+async function placeholders(
+  siblings: Siblings,
+  depth: number,
+  parent: string,
+  pace: Pace,
+): Promise<Map<string, string>> {
   const renamed = new Map(
-    namesAmong(siblings, depth, parent).map((name) => [name, `{name}${FORMAT.exec(name)?.[0] ?? ''}`]),
+    (await namesAmong(siblings, depth, parent, pace)).map((name) => [name, `{name}${FORMAT.exec(name)?.[0] ?? ''}`]),
   );
   for (const [extension, files] of Map.groupBy(siblings.keys(), (segment) => ASSET.exec(segment)?.[0])) {
     if (extension !== undefined && files.length >= MIN_ASSETS)
@@ -106,14 +121,17 @@ function placeholders(siblings: Siblings, depth: number, parent: string): Map<st
 }
 
 /** Rewrites, in place, paths of one origin that agree before `depth`. */
-export function generalize(paths: readonly Path[], depth = 0): void {
-  if (paths.length < MIN_ALIKE) return;
+export async function generalize(paths: readonly Path[], pace: Pace, depth = 0): Promise<void> {
+  if (pace.due) await pace.pause();
   const deeper = paths.filter((path) => path.length > depth);
   const group = (): Siblings => Map.groupBy(deeper, (path) => path[depth] ?? '');
   const siblings = group();
-  const renamed = placeholders(siblings, depth, deeper[0]?.[depth - 1] ?? '');
+  if (pace.due) await pace.pause();
+  const renamed = await placeholders(siblings, depth, deeper[0]?.[depth - 1] ?? '', pace);
   for (const [segment, placeholder] of renamed) {
     for (const path of siblings.get(segment) ?? []) path[depth] = placeholder;
   }
-  for (const members of (renamed.size > 0 ? group() : siblings).values()) generalize(members, depth + 1);
+  for (const members of (renamed.size > 0 ? group() : siblings).values()) {
+    if (members.length >= MIN_ALIKE) await generalize(members, pace, depth + 1);
+  }
 }

@@ -1,3 +1,4 @@
+import type { Pace } from '../traffic/search/pace.ts';
 import { DeclaredPaths } from './declared-paths.ts';
 import { generalize } from './generalize.ts';
 import { declaredForms } from './operation.ts';
@@ -24,18 +25,23 @@ function declaredFor({ method, operation }: Place, onPath: readonly Endpoint[]):
 }
 
 /** Merges visited places into routes, and adds the declared endpoints that no visit accounts for. */
-export function layOut(places: readonly Place[], endpoints: readonly Endpoint[]): Layout {
+export async function layOut(places: readonly Place[], endpoints: readonly Endpoint[], pace: Pace): Promise<Layout> {
   const declaredPaths = new DeclaredPaths(endpoints);
-  const visits = places.map((place) => {
+  const visits: { place: Place; declared: Endpoint[]; isFree: boolean; segments: string[] }[] = [];
+  for (const place of places) {
+    if (pace.due) await pace.pause();
     const onPath = declaredPaths.find(place);
     const declared = declaredFor(place, onPath ?? []);
-    return { place, declared, isFree: !onPath, segments: [...(declared[0] ?? onPath?.[0] ?? place).segments] };
-  });
+    visits.push({ place, declared, isFree: !onPath, segments: [...(declared[0] ?? onPath?.[0] ?? place).segments] });
+  }
   const free = Map.groupBy(
     visits.filter(({ isFree }) => isFree),
     ({ place }) => place.origin,
   );
-  for (const members of free.values()) generalize(members.map(({ segments }) => segments));
+  for (const members of free.values()) {
+    const paths = members.map(({ segments }) => segments);
+    await generalize(paths, pace);
+  }
 
   const accounted = new Set(visits.flatMap(({ declared }) => declared));
   const routes = new Map<string, { slot: Slot; order: string; members: Place[] }>();
@@ -46,12 +52,17 @@ export function layOut(places: readonly Place[], endpoints: readonly Endpoint[])
     routes.set(key, route);
     return route.members;
   };
-  for (const { place, segments, declared } of visits) add(place, segments, declared).push(place);
+  for (const { place, segments, declared } of visits) {
+    if (pace.due) await pace.pause();
+    add(place, segments, declared).push(place);
+  }
   for (const endpoint of endpoints) if (!accounted.has(endpoint)) add(endpoint, endpoint.segments, [endpoint]);
 
   const sorted = [...routes.values()].toSorted((a, b) => (a.order < b.order ? -1 : 1));
-  return {
-    slots: sorted.map(({ slot }) => slot),
-    indexOf: new Map(sorted.flatMap(({ members }, index) => members.map((place) => [place, index] as const))),
-  };
+  const indexOf = new Map<Place, number>();
+  for (const [index, { members }] of sorted.entries()) {
+    if (pace.due) await pace.pause();
+    for (const place of members) indexOf.set(place, index);
+  }
+  return { slots: sorted.map(({ slot }) => slot), indexOf };
 }

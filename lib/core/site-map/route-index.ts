@@ -31,7 +31,7 @@ export class RouteIndex {
       const matches = query && (await this.#traffic.search(query, options));
       const all = await search('');
       await this.#places.update(all, new Pace(options.signal));
-      const { slots, indexOf } = this.#layOut(all, endpoints);
+      const { slots, indexOf } = await this.#layOut(all, endpoints, new Pace(options.signal));
 
       const routes = slots.map((slot): Route => ({ ...slot, ids: [], tests: 0, missing: 0 }));
       const routeOf = (id: number): Route | undefined => {
@@ -52,7 +52,7 @@ export class RouteIndex {
     });
   }
 
-  #layOut(ids: Uint32Array, endpoints: readonly Endpoint[]): Layout {
+  async #layOut(ids: Uint32Array, endpoints: readonly Endpoint[], pace: Pace): Promise<Layout> {
     const live = new Set<Place>();
     for (const id of ids) {
       const place = this.#places.of(id);
@@ -63,7 +63,7 @@ export class RouteIndex {
       last?.endpoints === endpoints && last.layout.indexOf.size === live.size && live.isSubsetOf(last.layout.indexOf);
     if (last && isSame) return last.layout;
     this.#places.keepOnly(live);
-    this.#last = { layout: layOut([...live], endpoints), endpoints };
+    this.#last = { layout: await layOut([...live], endpoints, pace), endpoints };
     return this.#last.layout;
   }
 }
