@@ -6,7 +6,7 @@ import { scratch } from './harness/local.ts';
 import { fasterThan, figure, heading, line, median, timed, verdict } from './harness/report.ts';
 import { callTool, startSidescope } from './harness/sidescope.ts';
 import { fromCondaForge } from './peers/install.ts';
-import { measureViews } from './views.ts';
+import { measureChecks, measureViews } from './views.ts';
 import { type DayOptions, ROUNDS, writeLongDay } from './workloads/long-day.ts';
 
 /** The same question in both query languages, in a few variants whose median time counts. */
@@ -42,7 +42,8 @@ export async function compareHistory(har: string, scope: string, searches: reado
   const search = async (query: string): Promise<number> =>
     Number.parseInt(await callTool(sidescope.client, 'search_traffic', { query }));
 
-  line('File', `${figure(statSync(har).size / 1e6)} MB, ${await search('')} exchanges`);
+  const total = await search('');
+  line('File', `${figure(statSync(har).size / 1e6)} MB, ${total} exchanges`);
   fasterThan('Import, less an empty start', started.ms - empty.ms, ['mitmproxy', peer.loadMs], 2);
   for (const { work, target, variants } of searches) {
     const theirs = peer.filters.splice(0, variants.length);
@@ -63,6 +64,7 @@ export async function compareHistory(har: string, scope: string, searches: reado
     '',
     verdict('under 300 MiB', peak < 300),
   );
+  await measureChecks(sidescope, total);
   await measureViews(sidescope, searches[1]?.variants[0]?.[0] ?? '');
 }
 

@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
-import { figure, line, timed, verdict } from './harness/report.ts';
-import { askWorker, openView, type Sidescope } from './harness/sidescope.ts';
+import { figure, line, median, timed, verdict } from './harness/report.ts';
+import { askWorker, callTool, openView, type Sidescope } from './harness/sidescope.ts';
 
 /** The browser's own long tasks, those over 50 ms, while the table is scrolled from end to end and filtered. */
 async function longTasks(page: Page, query: string): Promise<number[]> {
@@ -19,6 +19,26 @@ async function longTasks(page: Page, query: string): Promise<number[]> {
   await page.getByRole('combobox', { name: 'Search traffic' }).pressSequentially(query, { delay: 60 });
   await page.waitForTimeout(1000);
   return seen.jsonValue();
+}
+
+/** While the scan runs, a view keeps asking the worker for a page of traffic. */
+export async function measureChecks(sidescope: Sidescope, exchanges: number): Promise<void> {
+  const browser = await sidescope.attach();
+  const page = await openView(browser, 'manifest.json');
+  const scan = { isDone: false };
+  const scanning = timed(async () => {
+    const taskId = /^task_id: (T\d+)/.exec(await callTool(sidescope.client, 'scan_passive'))?.[1];
+    if (taskId) await callTool(sidescope.client, 'get_task', { task_id: taskId, wait_seconds: 600 });
+  }).finally(() => (scan.isDone = true));
+  const waits: number[] = [];
+  do {
+    waits.push((await timed(() => askWorker(page, 'searchTraffic', '', { offset: 0, limit: 50 }))).ms);
+    await page.waitForTimeout(250);
+  } while (!scan.isDone);
+  const rate = `${figure((exchanges / (await scanning).ms) * 1000)} a second`;
+  line('Passive checks', rate, `a view waits ${figure(median(waits))} ms`, `at worst ${figure(Math.max(...waits))} ms`);
+  await page.close();
+  await browser.close();
 }
 
 export async function measureViews(sidescope: Sidescope, query: string): Promise<void> {

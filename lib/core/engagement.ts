@@ -3,7 +3,7 @@ import { mode } from '../protocol/launch.ts';
 import { parseOrExplain } from './errors.ts';
 
 /** Every kind of rule has a text form, and that is all that is stored. */
-export const scopeRule = z.object({ effect: z.enum(['include', 'exclude']), text: z.string() });
+const scopeRule = z.object({ effect: z.enum(['include', 'exclude']), text: z.string() });
 export type ScopeRule = z.infer<typeof scopeRule>;
 
 const clockTime = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'Write a time of day as HH:MM.');

@@ -15,7 +15,7 @@ export interface ImportReport {
   outOfScope: readonly string[];
 }
 
-export interface StorageUse {
+interface StorageUse {
   trafficBytes: number;
   /** All engagements, as the browser counts them. */
   totalBytes: number;
@@ -31,6 +31,6 @@ export interface FilesApi {
   saveEngagement(): Promise<Blob>;
   cancelTransfer(): Promise<void>;
   storageUse(): Promise<StorageUse>;
-  /** Erases the matches of a query, and counts them. */
+  /** Erases the matches of a query, but for the evidence of findings, and counts them. */
   prune(query: string): Promise<number>;
 }

@@ -24,7 +24,7 @@ export type LinkState =
   | { status: 'offline' | 'rejected'; serverUrl: string; reason: string };
 
 /** Something that went wrong in the background. It stays until it is mended or dismissed. */
-export interface Problem {
+interface Problem {
   id: string;
   text: string;
   /** The label of a button that calls `mendProblem`. */

@@ -76,6 +76,11 @@ function workingArguments(tool) {
   const plain = ({ type, items, enum: choices }) =>
     choices?.[0] ?? { string: 'x', integer: 1, number: 1, boolean: true, array: items && [plain(items)] }[type];
   const special = {
+    save_identity: { name: 'ann', exchange_id: ids.echo },
+    check_identity: { name: 'ann', id: ids['openapi.json'] },
+    compare_access: { id: ids['openapi.json'] },
+    run_access_matrix: { ids: [ids['openapi.json']] },
+    retest_finding: { id: known.finding },
     get_finding: { id: known.finding },
     create_finding: { evidence: [ids.echo] },
     update_finding: { id: known.finding, title: 'Renamed' },

@@ -26,7 +26,7 @@ export function blankRequest(userAgent: string): HttpRequest {
 }
 
 /** HTTP/2 splits cookies over several lines and adds pseudo-headers; neither can be sent as recorded. */
-export function portableHeaders(headers: readonly Header[]): Header[] {
+function portableHeaders(headers: readonly Header[]): Header[] {
   const cookies = headers.filter(([name]) => name.toLowerCase() === 'cookie');
   return headers.flatMap((header): Header[] => {
     if (header[0].startsWith(':')) return [];

@@ -1,11 +1,12 @@
 import { bodyText } from '../body-text.ts';
-import type { HttpRequest, HttpResponse, NewExchange, StreamMessage } from '../exchange.ts';
+import { type HttpRequest, type HttpResponse, mediaType, type NewExchange, type StreamMessage } from '../exchange.ts';
 import { bodySlots } from './body-slots.ts';
 import { findInBody, findInHeader, findInText, findInUrl } from './find.ts';
 import type { Finding } from './finding.ts';
 import { headerSlots, originOf, urlSlots } from './head-slots.ts';
 import type { Author } from './randomness.ts';
 import type { Registry } from './registry.ts';
+import type { Repeats } from './repeats.ts';
 import type { Secret } from './secret.ts';
 import { type Slot, slotValue } from './slot.ts';
 
@@ -80,6 +81,7 @@ function learnResponse(
   response: HttpResponse,
   authorOf: (finding: Finding) => Author,
   record: RecordUse,
+  isRepeat: (text: string) => boolean,
 ): void {
   const learn = (findings: readonly Finding[], placeOf: (finding: Finding) => string): void => {
     registry.keep(findings, authorOf);
@@ -98,10 +100,10 @@ function learnResponse(
   learn(cookies, ({ label }) => label);
   learn(others, placeInResponse);
   const text = bodyText(response);
-  if (text) learn(findInBody(response.headers, text).all, placeInResponse);
+  if (text && !isRepeat(text)) learn(findInBody(response.headers, text).all, placeInResponse);
 }
 
-export function learnExchange(registry: Registry, { source, request, response }: NewExchange): void {
+export function learnExchange(registry: Registry, { source, request, response }: NewExchange, repeats: Repeats): void {
   const record = useRecorder(registry, request.url);
   const readings = readRequest(request);
   const isAgent = source === 'agent';
@@ -110,7 +112,13 @@ export function learnExchange(registry: Registry, { source, request, response }:
   if (!response) return;
   const sent = isAgent ? valuesOf(readings) : undefined;
   const authorOf = ({ value }: Finding): Author => (sent?.has(value) ? 'agent' : 'target');
-  learnResponse(registry, response, authorOf, record);
+  learnResponse(
+    registry,
+    response,
+    authorOf,
+    record,
+    (text) => !isAgent && repeats.isRepeat(`${mediaType(response.headers)} ${request.url}`, text),
+  );
 }
 
 export function learnMessage(registry: Registry, url: string, { direction, body }: StreamMessage): void {

@@ -5,12 +5,14 @@ import { learnExchange, learnMessage } from './learn.ts';
 import { MaskingLens } from './masking-lens.ts';
 import { MIN_VALUE_LENGTH } from './randomness.ts';
 import { Registry } from './registry.ts';
+import { Repeats } from './repeats.ts';
 import type { Secret } from './secret.ts';
 
 const MAX_ADDED_LENGTH = 64 * 1024;
 
 /** The secrets of one engagement, and the view of traffic that hides them. */
 export class Vault {
+  readonly #repeats = new Repeats();
   /** For this folder only. */
   readonly registry: Registry;
   readonly #lens: MaskingLens;
@@ -31,7 +33,7 @@ export class Vault {
   }
 
   learn(exchange: NewExchange): void {
-    learnExchange(this.registry, exchange);
+    learnExchange(this.registry, exchange, this.#repeats);
   }
 
   learnStreamMessage(url: string, message: StreamMessage): void {

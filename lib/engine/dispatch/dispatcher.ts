@@ -159,9 +159,9 @@ export class Dispatcher {
     if (bucket === 'background') return started(await desk.tasks.start(application, permit), tool);
 
     const { signal } = controller;
-    let taskId: string | undefined;
+    const adopted: { taskId?: string } = {};
     const onProgress = (done: number, total: number): void => {
-      if (taskId !== undefined) desk.tasks.progress(taskId, done, total);
+      if (adopted.taskId !== undefined) desk.tasks.progress(adopted.taskId, done, total);
     };
     const work = runHandler(
       tool,
@@ -173,8 +173,8 @@ export class Dispatcher {
     // A cancelled request is still recorded, so the handler is awaited rather than abandoned.
     const result = await within(WINDOW_MS, work).finally(() => signal.throwIfAborted());
     if (result !== undefined) return result;
-    taskId = await desk.tasks.adopt(application, permit, work, controller);
-    return started(taskId, tool);
+    adopted.taskId = await desk.tasks.adopt(application, permit, work, controller);
+    return started(adopted.taskId, tool);
   }
 }
 
