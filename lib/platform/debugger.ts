@@ -8,6 +8,8 @@ type Events = ProtocolMapping.Events;
 export interface DebugSession {
   tabId: number;
   sessionId?: string;
+  /** A shared worker belongs to no tab, so it is attached by itself and counted with the tab that started it. */
+  targetId?: string;
 }
 
 export type DebugEvent = { [M in keyof Events]: { method: M; params: Events[M][0] } }[keyof Events];
@@ -15,27 +17,32 @@ export type DebugEvent = { [M in keyof Events]: { method: M; params: Events[M][0
 /** `chrome.debugger`, with the DevTools protocol's own types. */
 interface TypedDebugger {
   sendCommand<M extends keyof Commands>(
-    session: DebugSession,
+    session: DebugSession | { targetId: string },
     method: M,
     params?: Commands[M]['paramsType'][0],
   ): Promise<Commands[M]['returnType']>;
-  onEvent: { addListener(listener: (session: DebugSession, method: string, params: unknown) => void): void };
+  onEvent: { addListener(listener: (session: Partial<DebugSession>, method: string, params: unknown) => void): void };
 }
 
-// oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the browser keeps to its own protocol
-const typed = (): TypedDebugger => chrome.debugger as unknown as TypedDebugger;
+const typed = (): TypedDebugger => chrome.debugger;
 
 export const sendCommand: TypedDebugger['sendCommand'] = (session, method, params) =>
-  typed().sendCommand(session, method, params);
+  typed().sendCommand(session.targetId ? { targetId: session.targetId } : session, method, params);
+
+const sharedWorkers = new Map<string | undefined, number>();
 
 export function onDebugEvent(listener: (session: DebugSession, event: DebugEvent) => void): void {
-  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- as above
-  typed().onEvent.addListener((session, method, params) => listener(session, { method, params } as DebugEvent));
+  typed().onEvent.addListener((session, method, params) => {
+    const tabId = session.tabId ?? sharedWorkers.get(session.targetId);
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- as above
+    if (tabId !== undefined) listener({ ...session, tabId }, { method, params } as DebugEvent);
+  });
 }
 
 /** `byTester` is true when the browser's "started debugging" bar was dismissed. */
 export function onDetached(listener: (tabId: number, byTester: boolean) => void): void {
-  chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
+  chrome.debugger.onDetach.addListener(({ tabId, targetId }, reason) => {
+    sharedWorkers.delete(targetId);
     if (tabId !== undefined) listener(tabId, reason === 'canceled_by_user');
   });
 }
@@ -51,9 +58,20 @@ export async function attach(tabId: number): Promise<'new' | 'kept'> {
   }
 }
 
+/** Does nothing for a dedicated worker, which is attached through its tab. */
+export async function attachIfShared(tabId: number, targetId: string): Promise<void> {
+  const target = (await chrome.debugger.getTargets()).find(({ id }) => id === targetId);
+  if (target?.type !== 'worker') return;
+  await chrome.debugger.attach({ targetId }, '1.3');
+  sharedWorkers.set(targetId, tabId);
+  await sendCommand({ targetId }, 'Network.enable');
+}
+
 export async function detach(tabId: number): Promise<void> {
-  // It rejects only when the tab is gone or was not attached.
-  await chrome.debugger.detach({ tabId }).catch(() => {});
+  const workers = [...sharedWorkers].flatMap(([targetId, owner]) => (owner === tabId ? [{ targetId }] : []));
+  for (const { targetId } of workers) sharedWorkers.delete(targetId);
+  // It rejects only for what is gone or was not attached.
+  await Promise.allSettled([{ tabId }, ...workers].map((target) => chrome.debugger.detach(target)));
 }
 
 /** Turns on the reporting of a session's traffic, and holds its new frames and workers until they report too. */

@@ -1,4 +1,3 @@
-import browser from 'webextension-polyfill';
 import type { SignedInTab } from '../core/identities/identities-api.ts';
 import type { SiteCookie } from '../core/identities/stored.ts';
 import { sendCommand } from './debugger.ts';
@@ -7,7 +6,7 @@ const STORED_TEXT = '[localStorage, sessionStorage].flatMap((store) => Object.va
 
 /** The active tabs first, then the latest used. */
 export async function tabsByUse(): Promise<SignedInTab[]> {
-  const tabs = await browser.tabs.query({});
+  const tabs = await chrome.tabs.query({});
   return tabs
     .toSorted((a, b) => Number(b.active) - Number(a.active) || (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))
     .flatMap(({ id, url = '', title = '' }) => (id === undefined ? [] : [{ id, url, title }]));
@@ -37,5 +36,5 @@ export async function forgetSignIn(tabId: number, urls: string[]): Promise<void>
     await sendCommand({ tabId }, 'Network.deleteCookies', { name, domain, path, partitionKey });
   const expression = 'localStorage.clear(); sessionStorage.clear()';
   await sendCommand({ tabId }, 'Runtime.evaluate', { expression, silent: true });
-  await browser.tabs.reload(tabId);
+  await chrome.tabs.reload(tabId);
 }

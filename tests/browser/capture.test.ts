@@ -32,6 +32,7 @@ function serve({ url, headers }, response) {
     latin: () => reply('text/plain; charset=iso-8859-1', Buffer.from('café crème', 'latin1')),
     japanese: () => reply('text/html; charset=shift_jis', SHIFT_JIS_PAGE),
     download: () => reply('text/csv', 'a,b', { 'content-disposition': 'attachment', 'content-length': 3 }),
+    shared: () => reply('text/javascript', "setTimeout(() => fetch('/text/from-shared').then((r) => r.text()), 500)"),
     bom: () => reply('application/json', '\uFEFF{"a":"é"}'),
     cached: () => reply('text/plain', 'keep me', { 'cache-control': 'max-age=600' }),
     etag: () =>
@@ -257,6 +258,24 @@ test('records a download as one, and not as a failure', async () => {
   await page.evaluate(() => location.assign('/download'));
   const { error, remarks, response } = await view.exchange('path:/download');
   expect([error, remarks, textOf(response)]).toEqual([undefined, ['The browser took it as a download.'], 'a,b']);
+});
+
+test('records beacons and download links once, even as the page closes', async () => {
+  await page.evaluate(() => {
+    navigator.sendBeacon('/text/once-beacon', 'hello');
+    Object.assign(document.createElement('a'), { href: '/text/once-link', download: 'a.txt' }).click();
+    addEventListener('pagehide', () => navigator.sendBeacon('/text/once-bye', 'bye'));
+  });
+  await view.exchange('path:once-link');
+  await page.goto(target.origin);
+  expect(textOf((await view.exchange('path:once-bye')).request)).toBe('bye');
+  expect(await count('path:once-')).toBe(3);
+});
+
+test('records a shared worker', async () => {
+  await page.evaluate(() => void (globalThis.shared = new SharedWorker('/shared')));
+  expect(textOf((await view.exchange('path:/text/from-shared')).response)).toBe('text from-shared');
+  expect(textOf((await view.exchange('path:/shared')).response)).toContain('setTimeout');
 });
 
 test("records a site typed into the browser's new tab page", async () => {

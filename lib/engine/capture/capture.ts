@@ -2,6 +2,7 @@ import { errorMessage } from '../../core/errors.ts';
 import { Serial, within } from '../../core/waiting.ts';
 import {
   attach,
+  attachIfShared,
   type DebugEvent,
   type DebugSession,
   detach,
@@ -14,6 +15,7 @@ import { BY_TESTER, type Engagements } from '../engagements.ts';
 import type { Reporting } from '../problems.ts';
 import { LateStart } from './late-start.ts';
 import { Recorder } from './recorder.ts';
+import { Strays } from './strays.ts';
 
 const BUSY_PAGE_MS = 3000;
 const REMINDER_MS = 10 * 60_000;
@@ -28,6 +30,7 @@ export class Capture {
   /** Tabs that are on their way to an in-scope page, and that page's address. */
   readonly #arriving = new Map<number, string>();
   readonly #lateStarts = new Map<number, LateStart>();
+  readonly #strays = new Map<number, Strays>();
   readonly #followed = new WeakMap<object, LateStart>();
   readonly #serial = new Serial();
   #streamWarningAfter = 0;
@@ -44,7 +47,10 @@ export class Capture {
         'A tab has a WebSocket or event stream that opened before recording began or restarted. Its messages are not being recorded: reload that tab.',
       );
     };
-    this.#recorder.onRequest = (tabId, method, url) => this.#lateStarts.get(tabId)?.reported(method, url);
+    this.#recorder.onRequest = (tabId, method, url) => {
+      this.#lateStarts.get(tabId)?.reported(method, url);
+      this.#strays.get(tabId)?.reported(method, url);
+    };
   }
 
   /** Also lets go of tabs that an earlier worker attached. */
@@ -80,6 +86,9 @@ export class Capture {
   }
 
   onEvent(session: DebugSession, event: DebugEvent): void {
+    // A worker's script has no loader, and its request has the worker's own id. It fails for one that has gone.
+    if (event.method === 'Network.requestWillBeSent' && event.params.type === 'Script' && !event.params.loaderId)
+      attachIfShared(session.tabId, event.params.requestId).catch(() => {});
     if (event.method !== 'Target.attachedToTarget') return this.#recorder.handle(session, event);
     const child = { tabId: session.tabId, sessionId: event.params.sessionId };
     // Sent together and not awaited in turn: a service worker answers nothing until it is told to run.
@@ -173,10 +182,22 @@ export class Capture {
     await detach(tabId);
   }
 
+  #watchStrays(tabId: number, attached: boolean): void {
+    void this.#strays.get(tabId)?.end();
+    if (!attached) return void this.#strays.delete(tabId);
+    const strays: Strays = new Strays(
+      tabId,
+      () => this.#engagements.workspace,
+      () => this.#lateStarts.get(tabId)?.isFollowing === true || (this.#strays.get(tabId) ?? strays) !== strays,
+    );
+    this.#strays.set(tabId, strays);
+  }
+
   #setAttached(tabId: number, attached: boolean): void {
     if (attached === this.#attached.has(tabId)) return;
     if (attached) this.#attached.add(tabId);
     else this.#attached.delete(tabId);
+    this.#watchStrays(tabId, attached);
     this.#reporting.state.set({ recordedTabs: [...this.#attached] });
   }
 }

@@ -1,46 +1,20 @@
-import { boundedBody, textBody } from '../../core/body-text.ts';
-import { type Body, EMPTY_BODY, headerValue, joinBytes, mediaType } from '../../core/exchange.ts';
+import { boundedBody } from '../../core/body-text.ts';
+import { type Body, EMPTY_BODY, headerValue } from '../../core/exchange.ts';
 import { encodeText } from '../../core/formats/charset.ts';
 import { sleep } from '../../core/waiting.ts';
 import { sendCommand } from '../../platform/debugger.ts';
 import { type TabRequest, watchWithinTab } from '../../platform/wire/tab-requests.ts';
 import type { Workspace } from '../workspace.ts';
-import { checkedUpload, decodeBody, missing } from './bodies.ts';
+import { decodeBody, missing } from './bodies.ts';
+import { standInExchange } from './stand-in.ts';
 
 /** How long the debugger is given to attach and to report a request itself. */
 const GRACE_MS = 600;
 const LONGEST_MS = 30_000;
 const TOO_EARLY = 'it was loaded before recording could start in this tab; reload the page or replay the request';
 
-const RESOURCE_TYPES: Record<string, string> = {
-  main_frame: 'document',
-  sub_frame: 'document',
-  xmlhttprequest: 'fetch',
-};
-
 const REMARK =
   'Recorded before the debugger was attached to its tab: a form is rebuilt from its fields, in another order, and the body is as the page holds it.';
-
-/** A value that is not UTF-8 comes as its bytes. */
-function formEncoded(value: string | ArrayBuffer): string {
-  if (typeof value !== 'string') return new Uint8Array(value).toHex().toUpperCase().replace(/../g, '%$&');
-  return new URLSearchParams([['', value]]).toString().slice(1);
-}
-
-function uploadOf({ upload, headers }: TabRequest): Body {
-  if (upload?.raw) {
-    const body = boundedBody(joinBytes(upload.raw.map(({ bytes }) => new Uint8Array(bytes ?? new ArrayBuffer()))));
-    return upload.raw.every(({ bytes }) => bytes) ? body : { ...body, incomplete: 'the browser left out its files' };
-  }
-  if (upload?.error) return missing(TOO_EARLY);
-  if (!upload?.formData) return EMPTY_BODY;
-  const fields = Object.entries(upload.formData).flatMap(([name, values]) =>
-    values.map((value) => `${formEncoded(name)}=${formEncoded(value)}`),
-  );
-  const body = textBody(fields.join('&'));
-  const fits = mediaType(headers) === 'application/x-www-form-urlencoded';
-  return fits ? body : { ...body, incomplete: 'the browser gave only the fields of this form, not its bytes' };
-}
 
 /** What the page itself still holds: its document, scripts, styles and images. */
 async function bodyFromPage({ tabId, url, response, method }: TabRequest): Promise<Body> {
@@ -89,6 +63,10 @@ export class LateStart {
     this.#deadline = setTimeout(() => this.#end(), LONGEST_MS);
   }
 
+  get isFollowing(): boolean {
+    return !this.#attached;
+  }
+
   started(request: TabRequest): void {
     const { scope, seenHosts, engagement } = this.#workspace;
     if (this.#attached || !engagement.recording) return;
@@ -121,21 +99,11 @@ export class LateStart {
 
   async #record(request: TabRequest): Promise<void> {
     await sleep(GRACE_MS);
-    const { method, url, headers, response, startedAt, endedAt, type, error } = request;
-    const key = `${method} ${url}`;
+    const key = `${request.method} ${request.url}`;
     const reports = this.#reported.get(key) ?? 0;
     this.#reported.set(key, Math.max(0, reports - 1));
     if (reports > 0) return;
-    await this.#workspace.history.add({
-      startedAt: Math.round(startedAt),
-      durationMs: Math.round(endedAt - startedAt),
-      source: 'browser',
-      resourceType: RESOURCE_TYPES[type] ?? type,
-      request: { method, url, headers, body: checkedUpload(uploadOf(request), headers) },
-      response: response && { ...response, body: await bodyFromPage(request) },
-      error,
-      remarks: [REMARK],
-    });
+    await this.#workspace.history.add(standInExchange(request, await bodyFromPage(request), REMARK));
   }
 
   #end(): void {

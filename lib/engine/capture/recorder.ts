@@ -42,7 +42,8 @@ export class Recorder {
     // A service worker is attached through every tab that it serves, and reports to each.
     if (open.tabId !== session.tabId) return;
     open.lastEventAt = Date.now();
-    this.#apply(open, session, event);
+    // A shared worker's script stays with the page that asked for it.
+    this.#apply(open, session.targetId === params.requestId ? open.flow.session : session, event);
     this.#store(open, false);
   }
 

@@ -13,6 +13,7 @@ export interface TabRequest {
   upload?: chrome.webRequest.OnBeforeRequestDetails['requestBody'];
   response?: ResponseHead;
   error?: string;
+  fromCache?: boolean;
 }
 
 interface Listener {
@@ -76,7 +77,7 @@ function watch(filter: chrome.webRequest.RequestFilter, listener: Listener): Dis
     if (!request) return;
     open.delete(details.requestId);
     const outcome = 'statusCode' in details ? { response: toResponseHead(details) } : { error: details.error };
-    listener.ended(Object.assign(request, outcome, { endedAt: details.timeStamp }));
+    listener.ended(Object.assign(request, outcome, { endedAt: details.timeStamp, fromCache: details.fromCache }));
   };
 
   onBeforeRequest.addListener(begin, filter, ['requestBody']);
@@ -98,6 +99,10 @@ function watch(filter: chrome.webRequest.RequestFilter, listener: Listener): Dis
 
 export function watchNavigations(listener: Listener): Disposable {
   return watch({ urls: WEB, types: ['main_frame'] }, listener);
+}
+
+export function watchBeaconsAndDownloads(tabId: number, listener: Listener): Disposable {
+  return watch({ urls: WEB, tabId, types: ['ping', 'other'] }, listener);
 }
 
 export function watchWithinTab(tabId: number, listener: Listener): Disposable {
