@@ -223,6 +223,53 @@ test("the tester's own jar is untouched", async () => {
   expect(await cookies()).toEqual(jar);
 });
 
+test('users whose traffic a tool sent are judged like those who browsed', async () => {
+  const users = { Qm7xT2vLp9Rk4ZsW8nYc: 'mara', Hd3fJ6bNw1Ue5GaK0tXo: 'theo', Vy8cB4zMq2Li7PeS5rDj: 'gone' };
+  const [mara, theo, gone] = Object.keys(users);
+  const papers = await startTarget(({ url, headers }, response) => {
+    const user = users[headers.authorization?.slice(7)];
+    const json = (value) => response.setHeader('Content-Type', 'application/json').end(JSON.stringify(value));
+    if (!user || (headers['x-csrf-token'] ?? '') !== (url === '/v1/rename/17' ? 'c9Wd2LqT7xBv5NhR' : ''))
+      return json({ error: user ? 'token' : 'who' });
+    if (url === '/v1/me') return json({ name: user });
+    return json(url === '/v1/docs' ? [{ id: user === 'mara' ? 17 : 18 }] : { id: 17, owner: 'mara', title: 'Merger' });
+  });
+  const own = await launch({ args: ['--scope', papers.origin, '--mode', 'autonomous', '--rate', '200'] });
+  try {
+    const ask = async (tool, input) => (await own.call(tool, input)).text;
+    const send = async (token, path, method = 'GET', more = []) =>
+      citedId(
+        await ask('send_request', {
+          method,
+          url: papers.origin + path,
+          headers: [`Authorization: Bearer ${token}`, ...more],
+        }),
+      );
+    for (const [token, name] of Object.entries(users))
+      await ask('save_identity', { name, exchange_id: await send(token, '/v1/me') });
+    delete users[gone];
+    await send(mara, '/v1/docs');
+    await send(theo, '/v1/docs/17');
+    const id = await send(mara, '/v1/docs/17');
+    const text = await ask('compare_access', { id });
+    expect(verdicts(text), text).toEqual({ mara: 'allowed', theo: 'allowed', gone: 'inconclusive', nobody: 'denied' });
+    expect(text).toMatch(/^theo: allowed - FLAW.*Finding F1/m);
+    expect(await ask('check_identity', { name: 'theo' })).toMatch(/^signed in/);
+
+    const write = await send(mara, '/v1/rename/17', 'POST', ['X-CSRF-Token: c9Wd2LqT7xBv5NhR']);
+    expect(await ask('compare_access', { id: write })).toMatch(/^theo: inconclusive.*no CSRF token/m);
+
+    const create = (title) => ask('create_finding', { title, severity: 'low', evidence: [id] });
+    await ask('list_findings', {});
+    const first = Number(/^F(\d+)/.exec(await create('One'))[1]);
+    expect(await create('One')).toContain('already');
+    expect(await create('Two')).toMatch(new RegExp(`^F${first + 1} `));
+  } finally {
+    await own.stop();
+    await papers.close();
+  }
+});
+
 test('with bearer tokens and an owner who is not saved, a retest uses their newest session', async () => {
   await page.goto(api.origin);
   const useApp = (username) =>

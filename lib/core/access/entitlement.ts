@@ -1,10 +1,12 @@
 import type { Exchange } from '../exchange.ts';
 import { rankOf } from '../identities/persona.ts';
+import { opaqueHeaderIn } from '../identities/places.ts';
 import { NOBODY } from '../identities/stored.ts';
 import { isFrontPage } from './listing.ts';
 import type { Fact } from './reading.ts';
 import { pointsTo, projectOf, sameAddress } from './reference.ts';
 import { answersAlike, refusalIn } from './refusal.ts';
+import { isBrowsed } from './samples.ts';
 import { personalKinds, subjectOf } from './sensitivity.ts';
 import { type Access, identifies, type Signs, signsOf } from './signs.ts';
 import type { Attempt, Flaw, FlawKind, Judgement, Trial } from './trial.ts';
@@ -29,7 +31,8 @@ function rightTo({ sample, owner, writes }: Trial, attempt: Attempt, access: Acc
   // Being shown a thing gives no right to change it.
   if (writes) return undefined;
   const isOwnVisit = party.pages.some(
-    (page) => page.request.method === 'GET' && sameAddress(page.request.url, url) && !refusalIn(page),
+    (page) =>
+      isBrowsed(page) && page.request.method === 'GET' && sameAddress(page.request.url, url) && !refusalIn(page),
   );
   const pages = [...party.pages, ...(listing && isFrontPage(listing.request) ? [listing] : [])];
   const project = projectOf(url, access.references);
@@ -111,6 +114,11 @@ export function weighAccess(trial: Trial, attempt: Attempt, access: Access, isOp
     return { verdict: 'inconclusive', reason: `${got}, which does not show whose data was changed, if any` };
   const right = rightTo(trial, attempt, access);
   if (right !== undefined) return harmless(right);
+  const leftover = isNobody && found && opaqueHeaderIn(attempt.answer.request);
+  if (leftover)
+    return { verdict: 'inconclusive', reason: `${got}, but still sent ${leftover}, which may be a credential` };
   if (found) return flawed(...found, signs.owned && signs.withheld ? 'firm' : 'tentative');
+  if (signs.personalData.length >= 2)
+    return harmless(`nothing shows that its personal data (${signs.personalData.join(', ')}) is private: read it`);
   return harmless(isNobody ? 'it looks public' : 'it may be meant for all who are signed in');
 }

@@ -1,7 +1,8 @@
 import { type Exchange, headerValue } from '../exchange.ts';
 import { namesIn } from '../identities/persona.ts';
+import { carriesCsrfToken } from '../identities/places.ts';
 import { NOBODY } from '../identities/stored.ts';
-import { contentOf, dataOf, likeness } from './content.ts';
+import { type Content, contentOf, dataOf, likeness } from './content.ts';
 import { weighAccess } from './entitlement.ts';
 import type { Fact } from './reading.ts';
 import { type Reference, referencesIn } from './reference.ts';
@@ -21,7 +22,6 @@ interface Standard {
   answer: Exchange;
   substance: Map<string, Fact>;
   references: Reference[];
-  anonymous: Exchange | undefined;
 }
 
 /** A form that has done its work answers with a redirect. */
@@ -47,15 +47,16 @@ function standardOf({ sample, baseline, owner, writes, attempts }: Trial): Stand
     return "the owner's session has ended: sign in and save it again";
   const answers = attempts.map((attempt) => attempt.answer);
   const substance = substanceOf(answer, sample, owner.pages, answers);
-  return { answer, substance, references: referencesIn(sample.request, owner.persona.names), anonymous };
+  return { answer, substance, references: referencesIn(sample.request, owner.persona.names) };
 }
 
-function judgeRefusal({ party, answer }: Attempt, refusal: Refusal, anonymous: Exchange | undefined): Judgement {
+function judgeRefusal({ party, answer }: Attempt, refusal: Refusal, standard: Standard, writes: boolean): Judgement {
   const got = `it got ${refusal.words}`;
   if (refusal.kind === 'failure') return inconclusive(`${got}, which says nothing of access`);
   if (party.name === NOBODY) return denied(got);
-  const likeNobody = refusal.kind === 'sign-in' || (anonymous !== undefined && answersAlike(answer, anonymous));
-  if (party.health === 'unknown' && likeNobody && refusal.kind === 'sign-in')
+  if (writes && carriesCsrfToken(standard.answer.request) && !carriesCsrfToken(answer.request))
+    return inconclusive(`${got}, but it has no CSRF token: open a form as this user, and save it again`);
+  if (party.health === 'unknown' && refusal.kind === 'sign-in')
     return inconclusive(`${got}, so its session may have ended`);
   return denied(got);
 }
@@ -68,9 +69,21 @@ function judgeBareWrite(attempt: Attempt, standard: Standard): Judgement | undef
   return inconclusive('it got the same answer as the owner, which does not show whose data was changed, if any');
 }
 
+/** A page that greets its reader and links to their things, with a label or two in common. */
+function isOwnLanding({ owner }: Trial, { answer }: Attempt, standard: Standard, leaked: readonly Fact[]): boolean {
+  if (!answer.response || !standard.answer.response) return false;
+  const [theirs, owners] = [contentOf(answer.response), contentOf(standard.answer.response)];
+  const namesOwner = ({ facts }: Content): boolean =>
+    facts.values().some(({ text }) => namesIn(text, owner.persona.names));
+  const areLabels = leaked.length < 3 && leaked.every(({ text }) => /^[\p{L} ]{1,30}$/u.test(text));
+  return (
+    areLabels && namesOwner(owners) && !namesOwner(theirs) && owners.links.some((link) => !theirs.links.includes(link))
+  );
+}
+
 function compare(trial: Trial, attempt: Attempt, standard: Standard): Judgement | Access {
   const { party, answer } = attempt;
-  const { substance, references, anonymous } = standard;
+  const { substance, references } = standard;
   const refusal = refusalIn(answer);
   const content = answer.response && contentOf(answer.response);
   const { shared = [], missing = [] } = Object.groupBy(substance, ([key]) =>
@@ -82,7 +95,9 @@ function compare(trial: Trial, attempt: Attempt, standard: Standard): Judgement 
   const access = { leaked, references, kind: content?.kind };
 
   if (refusal && !(share >= SAME && shared.length >= 3 && refusal.kind !== 'failure'))
-    return (trial.writes && judgeBareWrite(attempt, standard)) || judgeRefusal(attempt, refusal, anonymous);
+    return (
+      (trial.writes && judgeBareWrite(attempt, standard)) || judgeRefusal(attempt, refusal, standard, trial.writes)
+    );
   if (substance.size === 0 || !content) {
     const bare = trial.writes ? judgeBareWrite(attempt, standard) : undefined;
     return bare ?? inconclusive("the owner's answer holds no data to look for, as with an empty list");
@@ -96,8 +111,14 @@ function compare(trial: Trial, attempt: Attempt, standard: Standard): Judgement 
   const picksObject = references.length > 0 || subjectOf(trial.sample.request).administrative;
   const keepsOwner = leaked.some(namesOwner);
   const swapsOwner = !keepsOwner && missing.some(([, fact]) => namesOwner(fact));
+  if (!picksObject && attempt.expected !== 'denied' && isOwnLanding(trial, attempt, standard, leaked))
+    return denied("it got its own page, not the owner's");
   if (missing.length === 0 || (share >= SAME && !swapsOwner && (picksObject || instead.length === 0))) return access;
   if (picksObject && keepsOwner && share >= 0.5) return access;
+
+  const recorded = !refusalIn(trial.sample) && trial.sample.response && contentOf(trial.sample.response).facts;
+  if (recorded && !trial.writes && !swapsOwner && instead.length > 0 && missing.every(([key]) => !recorded.has(key)))
+    return inconclusive("it differs only where the owner's own answers differ from each other");
 
   const own = party.name === NOBODY ? 'other content' : 'its own data';
   if (instead.length > 0 && !keepsOwner && (!picksObject || swapsOwner || share < 0.5))

@@ -80,13 +80,8 @@ export function observationOf({ flaw, leaked, route, writes, owner, intruder, pr
     ],
     remedy,
     evidence: [
-      { exchangeId: proof.id, role: 'proof', note: `As ${intruder}`, highlights: highlightsOf(leaked, proof) },
-      {
-        exchangeId: control.id,
-        role: 'control',
-        note: `As ${owner}, the owner`,
-        highlights: highlightsOf(leaked, control),
-      },
+      { exchangeId: proof.id, role: 'proof', highlights: highlightsOf(leaked, proof) },
+      { exchangeId: control.id, role: 'control', highlights: highlightsOf(leaked, control) },
     ],
   };
 }

@@ -1,5 +1,5 @@
 import { bodyText } from '../body-text.ts';
-import { type ExchangeSummary, type HttpRequest, mediaType } from '../exchange.ts';
+import { type Exchange, type ExchangeSummary, type HttpRequest, mediaType } from '../exchange.ts';
 import { isSignInUrl, isSignOut, loginOf } from '../identities/turns.ts';
 import { looksStateChanging, READ_METHODS } from '../request/routine.ts';
 import { operationInBody, operationInFields } from '../site-map/operation.ts';
@@ -35,4 +35,9 @@ export function isWrite(request: HttpRequest): boolean {
 export function changesUser(request: HttpRequest): boolean {
   const signsIn = !READ_METHODS.has(request.method) && isSignInUrl(request.url);
   return isSignOut(request) || signsIn || loginOf(request) !== undefined;
+}
+
+/** What a tool has sent may already be an attack, and so is no sample of rightful use. */
+export function isBrowsed({ source }: Pick<Exchange, 'source'>): boolean {
+  return source === 'browser' || source === 'import';
 }

@@ -17,11 +17,14 @@ const PERSONAL_THING = wordList(
 /** Things that are there for others to read. */
 const PUBLISHED_THING = wordList(
   'public shared share post article blog news announcement forum thread topic comment review product catalog ' +
-    'catalogue wiki help faq docs about contact team directory explore search feed leaderboard store location event ' +
+    'catalogue wiki help faq about contact team directory explore search feed leaderboard store location event ' +
     'handbook template example sample release issue discussion question like follow star vote reply watch fork',
 );
 /** Things that are private once they name an owner. */
 const FILED_THING = wordList('document file attachment upload download record report result');
+/** `/docs/17` is one document, and any other `/docs` is a manual. */
+const ONE_DOC = /\/docs?\/(?:\d+|[\da-f-]{16,})(?:\/|$)/i;
+const MANUAL = wordList('docs');
 /** `/staff` alone is as likely to be a page about them. */
 const ADMIN_AREA =
   /(?:^|_)(?:(?:admin|administration|administrator|backoffice)(?:_|$)|(?:manage|staff|internal|audit)_)/;
@@ -70,11 +73,13 @@ export function subjectOf(
     if (/^(?:do|action|page|view|module|route|operationName)$/.test(name)) return value;
     return /.id$/i.test(name) ? name : [];
   });
-  const words = snakeCase([decodePercent(splitUrl(request.url).path), ...chosen].join(' '));
+  const path = decodePercent(splitUrl(request.url).path);
+  const words = snakeCase([path, ...chosen].join(' '));
+  const isOneDoc = ONE_DOC.test(path);
   return {
     personal: PERSONAL_THING.test(words),
-    filed: FILED_THING.test(words),
-    published: PUBLISHED_THING.test(words),
+    filed: isOneDoc || FILED_THING.test(words),
+    published: PUBLISHED_THING.test(words) || (MANUAL.test(words) && !isOneDoc),
     administrative: ADMIN_AREA.test(words),
   };
 }

@@ -8,7 +8,8 @@ import { declaredAudience, personalKinds } from './sensitivity.ts';
 import type { Attempt, Party, Trial } from './trial.ts';
 
 const HOLDER =
-  /(?:^|_)(?:owner|user|customer|account|patient|client|employee|holder|recipient|member)(?:_?(?:id|name))?$/;
+  /(?:^|_)(?:owner|user|customer|account|patient|client|employee|holder|recipient|member)(?:_?(?:id|name))?$|^uid$|^owned_by$/;
+const SAYS_OWNER = /^(?:owner ?:|owned by|belongs to)/i;
 
 /** The owner's content has reached someone else. */
 export interface Access {
@@ -21,7 +22,7 @@ export interface Access {
 export interface Signs {
   /** It names the owner, other than by repeating the URL. */
   owned: boolean;
-  /** A field such as `owner_id` does. */
+  /** A field such as `owner_id` does, or a line such as `Owner: omar`. */
   held: boolean;
   /** The app leads the owner to it and not this party, or gives this party others of its kind. */
   withheld: boolean;
@@ -53,7 +54,7 @@ export function signsOf({ sample, owner }: Trial, attempt: Attempt, { leaked, re
   const facts = attempt.answer.response ? contentOf(attempt.answer.response).facts.values() : [];
   return {
     owned: naming.length > 0,
-    held: naming.some(({ label }) => HOLDER.test(snakeCase(label))),
+    held: naming.some(({ label, text }) => HOLDER.test(snakeCase(label)) || SAYS_OWNER.test(text)),
     withheld: notListed || siblings.length > 0,
     personalData,
     hasData:

@@ -14,7 +14,7 @@ export interface Party {
   /** The app has said who it is, so it can be told from a user who is not saved. */
   named: boolean;
   health: Health;
-  /** What their own browsing fetched. */
+  /** What their own browsing fetched, and the front pages that a tool fetched with their credentials. */
   pages: readonly Exchange[];
 }
 

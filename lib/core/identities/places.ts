@@ -13,7 +13,9 @@ const CSRF_NAME =
   /[cx]srf|forgery|authenticity_token|request_?verification_?token|^(?:sectok|sesskey|form_key|form_token|user_token|(?:x_)?wp_?nonce|(?:x_)?requesttoken)$/;
 const TOKEN_FIELD =
   /^(?:(?:access|auth|api|session|bearer|private|id|oauth)_?token|token|jwt|auth|api_?key|sid|(?:j|php)?sess(?:ion)?_?(?:id|key)?)$/;
-const USER_HEADER = /^x-(?:auth-|remote-)?user(?:-?id|-?name)?$/i;
+const USER_HEADER =
+  /^(?:x-(?:(?:auth-|remote-)?user(?:-?id|-?name)?|auth|access|session(?:-?id)?|identity|login)|authentication)$/i;
+const TRACING_HEADER = /request|trace|span|correlation|idempoten|version|build|b3|datadog|newrelic/i;
 const SESSION_COOKIE = /sess|sid$|auth|token|jwt|login|logged|remember|identity|^u(?:ser)?_?(?:id|name)?$/i;
 /** Set by analytics, consent banners, load balancers and one-time messages, whoever is signed in. */
 const BYSTANDER_COOKIE =
@@ -32,6 +34,13 @@ export function isCredentialHeader([name, value]: Header): boolean {
   if (/^(?:cookie|sec-.*)$/i.test(name) || isCsrfName(name)) return false;
   const kind = kindOfName(name);
   return (kind !== undefined && isCredential(kind, value)) || USER_HEADER.test(name) || /^eyJ[\w-]+\.eyJ/.test(value);
+}
+
+/** The name of a header of the app's own whose random value may say who is asking, though its name does not. */
+export function opaqueHeaderIn({ headers }: HttpRequest): string | undefined {
+  return headers.find(
+    ([name, value]) => /^x-/i.test(name) && !TRACING_HEADER.test(name) && !isCsrfName(name) && looksRandom(value),
+  )?.[0];
 }
 
 /** Whether a cookie may be what says who is signed in. */
@@ -77,6 +86,11 @@ export function bodyFieldsByByte({ headers, body }: HttpRequest): { text: string
 export function fieldsOf(request: HttpRequest): Field[] {
   const text = bodyText(request) ?? '';
   return [...urlFields(request.url), ...fields(text, bodySlots(request.headers, text))];
+}
+
+export function carriesCsrfToken(request: HttpRequest): boolean {
+  const named = [...request.headers.map(([name, value]) => ({ name, value })), ...fieldsOf(request)];
+  return named.some(({ name, value }) => value !== '' && isCsrfName(name));
 }
 
 export function isTokenField({ name, value }: Named): boolean {

@@ -76,10 +76,11 @@ export class Findings {
 
   create(author: 'tester' | 'agent', text: FindingText, evidence: readonly Evidence[]): Promise<number> {
     return this.#serial.run(async () => {
-      const writes: Write[] = [];
-      const draft = this.#checked(this.#fresh(author, text, evidence, writes));
+      const { counters } = this.#workspace;
+      const draft = this.#checked(this.#fresh(counters.get('finding') + 1, author, text, evidence));
       if (author === 'agent') this.#refuseRepeat(draft);
-      await this.#save([{ ...draft, status: author === 'tester' ? 'confirmed' : 'draft' }], writes);
+      const { write } = counters.raise('finding');
+      await this.#save([{ ...draft, status: author === 'tester' ? 'confirmed' : 'draft' }], [write]);
       return draft.id;
     });
   }
@@ -127,9 +128,11 @@ export class Findings {
         const key = causeKey({ cause: observation.cause, host });
         const known = touched.get(key) ?? this.#all.get(this.#byCause.get(key) ?? 0);
         if (known && instance) touched.set(key, withSighting(known, instance, observation));
-        else if (this.#all.size + writes.length < MOST_FINDINGS)
-          touched.set(key, this.#fresh(author, observation, observation.evidence, writes));
-        else throw new Error(`An engagement can hold ${MOST_FINDINGS} findings. Delete some, or narrow the scope.`);
+        else if (this.#all.size + writes.length < MOST_FINDINGS) {
+          const { value: id, write } = this.#workspace.counters.raise('finding');
+          writes.push(write);
+          touched.set(key, this.#fresh(id, author, observation, observation.evidence));
+        } else throw new Error(`An engagement can hold ${MOST_FINDINGS} findings. Delete some, or narrow the scope.`);
       }
       const findings = [...touched.values()];
       await this.#save(
@@ -148,10 +151,8 @@ export class Findings {
     }));
   }
 
-  #fresh(author: Finding['author'], text: FindingText, evidence: readonly Evidence[], writes: Write[]): Finding {
+  #fresh(id: number, author: Finding['author'], text: FindingText, evidence: readonly Evidence[]): Finding {
     const places = this.#placesOf(evidence);
-    const { value: id, write } = this.#workspace.counters.raise('finding');
-    writes.push(write);
     const now = Date.now();
     return {
       ...text,

@@ -2,7 +2,7 @@ import { parseExpectation } from '../../core/access/expectations.ts';
 import { chooseProbe } from '../../core/access/health.ts';
 import { chooseListing } from '../../core/access/listing.ts';
 import { refusalIn } from '../../core/access/refusal.ts';
-import { changesUser, isStatic, isWrite } from '../../core/access/samples.ts';
+import { changesUser, isBrowsed, isStatic, isWrite } from '../../core/access/samples.ts';
 import { type Ask, asksOfRow, keyOfAsk, type TrialPlan, type TrialRow } from '../../core/access/trial-plan.ts';
 import type { Exchange } from '../../core/exchange.ts';
 import { NOBODY } from '../../core/identities/stored.ts';
@@ -28,8 +28,7 @@ export async function* sampleRoutes(
     const usable = ids
       .flatMap((id) => traffic.summary(id) ?? [])
       .filter((summary) => summary.status >= 200 && summary.status < 400 && !isStatic(summary));
-    // What a tool has sent may already be an attack, and so is no sample of rightful use.
-    const browsed = usable.filter(({ source }) => source === 'browser' || source === 'import');
+    const browsed = usable.filter(isBrowsed);
     const byOwner = Map.groupBy(browsed.length > 0 ? browsed : usable, ({ id }) => roster.ownerOfId(id) ?? NOBODY);
     byOwner.delete(NOBODY);
     for (const own of byOwner.values()) {
@@ -44,7 +43,10 @@ export async function* sampleRoutes(
   }
 }
 
-/** A user who has browsed nothing is tried on a page of another's, such as the one that says who is signed in. */
+/**
+ * A user who has browsed nothing is tried on a page of another's, such as the one that says who is signed in, or
+ * else on any read that a tool has sent with their credentials.
+ */
 export async function probeFor(workspace: Workspace, roster: Roster, name: string): Promise<Ask | undefined> {
   const origins = workspace.identities.find(name)?.sites.map(({ origin }) => origin);
   for (const source of name === NOBODY ? [] : [name, ...workspace.identities.all().map((other) => other.name)]) {
@@ -53,7 +55,8 @@ export async function probeFor(workspace: Workspace, roster: Roster, name: strin
     const probe = chooseProbe(reachable, persona.names, source === name);
     if (probe) return { originalId: probe.id, identity: name };
   }
-  return undefined;
+  const probe = name === NOBODY ? undefined : chooseProbe(await roster.sentBy(name), [], true);
+  return probe && { originalId: probe.id, identity: name };
 }
 
 function distinct(asks: readonly Ask[]): Ask[] {

@@ -1,4 +1,5 @@
-import { isStatic } from '../../core/access/samples.ts';
+import { isFrontPage } from '../../core/access/listing.ts';
+import { isBrowsed, isStatic } from '../../core/access/samples.ts';
 import type { Party } from '../../core/access/trial.ts';
 import type { Exchange } from '../../core/exchange.ts';
 import { heldValues } from '../../core/identities/jar.ts';
@@ -100,11 +101,20 @@ export class Roster {
     return party;
   }
 
+  /** The newest answers to what tools have sent with a user's credentials. */
+  sentBy(name: string): Promise<Exchange[]> {
+    return this.#pages(this.#sessionsNamed(name), false);
+  }
+
+  #sessionsNamed(name: string): Session[] {
+    return this.sessions.all.filter((session) => this.#names.get(session) === name);
+  }
+
   async #load(name: string): Promise<Party> {
     const { identities } = this.#workspace;
     const sessionId = parseSessionName(name);
     const identity = name === NOBODY || sessionId !== undefined ? undefined : identities.require(name);
-    const own = this.sessions.all.filter((session) => this.#names.get(session) === name);
+    const own = this.#sessionsNamed(name);
     if (sessionId !== undefined) {
       const session = this.sessions.ofId(sessionId) ?? this.sessionOf(await this.#workspace.requireInScope(sessionId));
       identities.borrow(name, structuredClone(session?.sites ?? []));
@@ -116,6 +126,7 @@ export class Roster {
     const telling = aliases.filter((alias) => aliases.length > 1 || rankOf(alias.name) === undefined);
     const persona = mergePersonas(learnt, ...telling.map((alias) => personaNamed(alias.name)));
     const byName = [identity?.name, learnt.names[0]].find((word) => (rankOf(word) ?? 0) > 0);
+    const sent = name === NOBODY ? [] : await this.sentBy(name);
     return {
       name,
       role: identity?.role ?? learnt.role ?? byName,
@@ -123,7 +134,10 @@ export class Roster {
       saved: identity !== undefined,
       named: learnt.names.length > 0,
       health: 'unknown',
-      pages: await this.#pages(own),
+      pages: [
+        ...(await this.#pages(own, true)),
+        ...sent.filter(({ request }) => request.method === 'GET' && isFrontPage(request)),
+      ],
     };
   }
 
@@ -138,13 +152,15 @@ export class Roster {
     return sessions.length > 0 ? sessions : [this.sessions.holding(sites.flatMap(heldValues)) ?? []].flat();
   }
 
-  /** The newest answer for each address that these sessions browsed. */
-  #pages(sessions: readonly Session[]): Promise<Exchange[]> {
+  /** The newest answer for each address that these sessions browsed, or else that tools sent in them. */
+  #pages(sessions: readonly Session[], browsed: boolean): Promise<Exchange[]> {
     const { traffic, scope } = this.#workspace;
     const newest = new Map<string, number>();
     for (const id of sessions.flatMap(({ ids }) => ids).toSorted((a, b) => b - a)) {
-      const { source, status = 0, size = 0, method, url = '' } = traffic.summary(id) ?? {};
-      const isPage = (source === 'browser' || source === 'import') && status === 200 && size <= MAX_PAGE_BYTES;
+      const summary = traffic.summary(id);
+      if (!summary || isBrowsed(summary) !== browsed) continue;
+      const { status, size, method, url } = summary;
+      const isPage = status === 200 && size <= MAX_PAGE_BYTES;
       const key = method === 'GET' ? url : String(id);
       if (isPage && !newest.has(key) && scope.includes(url)) newest.set(key, id);
       if (newest.size >= MOST_PAGES) break;

@@ -55,7 +55,7 @@ export const planCheckIdentity: Planner<'check_identity'> = async ({ name, id },
 export const checkIdentity: Handler<'check_identity'> = async ({ name }, { access }) => {
   const { health, ownId, anonymousId } = await access.probe();
   const cited = `#${ownId} as ${name}, #${anonymousId} as nobody`;
-  if (health === 'signed in') return `signed in: it gets a page that nobody does not (${cited}).`;
+  if (health === 'signed in') return `signed in: it gets a page that is not given without signing in (${cited}).`;
   if (health === 'signed out') return `signed out (${cited}). Ask the tester to sign in, then save it again.`;
   return `inconclusive: the answers do not tell (${cited}). Give the id of a read that needs a sign-in.`;
 };

@@ -26,7 +26,7 @@ export function exchange(url, answer: unknown = '', { method = 'GET', headers = 
   };
 }
 
-function party(name, changes = {}) {
+export function party(name, changes = {}) {
   const persona = { names: name === 'nobody' ? [] : [name], ids: [] };
   return { name, persona, saved: true, named: true, health: 'signed in' as const, pages: [], ...changes };
 }

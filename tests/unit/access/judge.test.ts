@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { expectedOf, parseExpectation } from '../../../lib/core/access/expectations.ts';
 import { healthOf } from '../../../lib/core/access/health.ts';
-import { exchange, trial } from './builders.ts';
+import { judge } from '../../../lib/core/access/judge.ts';
+import { applyCredentials } from '../../../lib/core/identities/apply.ts';
+import { exchange, party, trial } from './builders.ts';
 
 const page = (user, content) =>
   `<html><title>Clinic</title><div class="x">Clinic portal <span>${user}</span></div>${content}<p>© 2026 Clinic</p></html>`;
@@ -41,9 +43,54 @@ test.each([
   ],
   ['a name in the path', '/users/omar/settings', { email: 'omar@mail.test', phone: '555 0100' }, {}],
   ['a document that names its owner', '/documents/12', { owner: 'omar', title: 'Plan' }, {}],
+  ['a document under /docs', '/v1/docs/17', { owner: 'omar', title: 'Plan' }, {}],
+  [
+    'an owner given as uid',
+    '/v1/blobs/17',
+    { uid: 9, text: 'Plan' },
+    { owner: { persona: { names: [], ids: ['9'] } }, listing: exchange('/v1/blobs', [{ id: 18 }]) },
+  ],
+  [
+    'an owner line in a page',
+    '/p/17',
+    '<p>Owner: omar</p><p>Plan</p>',
+    { listing: exchange('/', '<a href="/p/18">Paper</a>') },
+  ],
   ['a write', '/api/notes/5', { id: 5, owner: 'omar', text: 'hi' }, { request: post }],
 ])('a flaw between users is found with %s', (_, url, content, options) => {
   expect(trial(url, content, options)).toBe('horizontal, denied');
+});
+
+test('a manual under /docs is no flaw, whoever wrote it', () => {
+  expect(trial('/docs/setup?id=4', { owner: 'omar', title: 'Setup' })).toBe('allowed, denied');
+  expect(trial('/docs/17', { author: 'omar', title: 'Setup' })).toBe('allowed, denied');
+});
+
+test('a landing page with a greeting and links of its own is not the same content', () => {
+  const landing = (user, id) => `<h1>Home</h1><p>Hello ${user}</p><a href="/p/${id}">paper</a>`;
+  expect(trial('/home', landing('omar', 17), { peer: landing('ines', 18) })).toBe('denied, denied');
+  expect(trial('/home', landing('omar', 17), { peer: landing('ines', 17) })).toBe('allowed, denied');
+});
+
+test('an answer that is new each time is not taken for a refusal', () => {
+  expect(trial('/v1/load', { n: 51 }, { recorded: { n: 37 }, peer: { n: 64 } })).toBe('inconclusive, denied');
+  expect(trial('/v1/load', { n: 51 }, { peer: { n: 64 } })).toBe('denied, denied');
+});
+
+test('a header that may be a credential is never taken for a visit by nobody', () => {
+  const sending = (name) => {
+    const headers = [[name, 'Zk3vQ9xT7bLw2RmP8sYd4HnC']];
+    const [sample, baseline, answer] = [1, 2, 3].map(() => exchange('/api/visits/77', RECORD, { headers }));
+    const attempts = [{ party: party('nobody'), answer }];
+    return judge({ sample, baseline, writes: false, owner: party('omar'), attempts }).get('nobody');
+  };
+  expect(sending('X-Acme')).toEqual({ verdict: 'inconclusive', reason: expect.stringContaining('X-Acme') });
+  expect(sending('X-Request-Id').flaw.kind).toBe('unauthenticated');
+});
+
+test.each(['X-Auth', 'X-Session', 'X-Access', 'Authentication'])("nobody does not send the maker's %s", (name) => {
+  const { request } = exchange('/api/visits/77', RECORD, { headers: [[name, 'omar-token']] });
+  expect(applyCredentials(request, [], 0).headers).toEqual([]);
 });
 
 test('other kinds of flaw', () => {
