@@ -45,6 +45,7 @@ export async function compareHistory(har: string, scope: string, searches: reado
   const total = await search('');
   line('File', `${figure(statSync(har).size / 1e6)} MB, ${total} exchanges`);
   fasterThan('Import, less an empty start', started.ms - empty.ms, ['mitmproxy', peer.loadMs], 2);
+  line('Peak memory of the import', `${figure(sidescope.memoryMiB().peak)} MiB`);
   for (const { work, target, variants } of searches) {
     const theirs = peer.filters.splice(0, variants.length);
     const ours: number[] = [];

@@ -8,8 +8,9 @@ import { fromCondaForge } from './peers/install.ts';
 import { startBareBrowser, startReference } from './peers/reference.ts';
 
 const FETCHES = 1000;
-const ROUNDS = 9;
-const REST_MS = 700;
+const ROUNDS = 7;
+/** Long enough for one contender's work after its lap, such as storing and checking, to stay out of the next. */
+const REST_MS = 1000;
 
 /** The page waits for its turn and times itself, so that no test driver is attached to it. */
 const PAGE = `<link rel=icon href=data:,><script type=module>
@@ -56,11 +57,13 @@ export async function benchPageTime(): Promise<void> {
     minimal: await track(),
     mitmproxy: await track(),
     recorded: await track(),
+    listener: await track(),
     outside: await track(),
   };
 
   await running.use(startBareBrowser()).pipe.send('Target.createTarget', { url: tracks.bare.origin });
   await running.use(await startReference(['debugger'])).run('record', tracks.minimal.origin);
+  await running.use(await startReference(['webRequest'])).run('listen', tracks.listener.origin);
   const [port, { path }] = [await freePort(), running.use(scratch())];
   const proxyArgs = [
     '-q',
@@ -91,6 +94,7 @@ export async function benchPageTime(): Promise<void> {
   closeTo('A recorded tab', time(tracks.recorded), ['minimal recorder', time(tracks.minimal)], 1.1);
   closeTo('A recorded tab', time(tracks.recorded), ['mitmproxy', time(tracks.mitmproxy)], 1);
   closeTo('An out-of-scope tab', time(tracks.outside), ['bare browser', time(tracks.bare)], 1.03);
+  closeTo('An out-of-scope tab', time(tracks.outside), ['one idle listener', time(tracks.listener)]);
   const kept = Number.parseInt(await callTool(sidescope.client, 'search_traffic', { query: 'path:/item/ body:lorem' }));
   line('Bodies kept', `${kept} of ${FETCHES * (ROUNDS + 1)}`);
 }

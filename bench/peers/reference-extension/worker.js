@@ -24,6 +24,15 @@ globalThis.record = async (url) => {
   await chrome.tabs.update(tabId, { url });
 };
 
+// Seeing a new tab's first request takes such a listener, and any listener sends every request through the browser process.
+globalThis.listen = async (url) => {
+  chrome.webRequest.onSendHeaders.addListener(() => {}, { urls: ['http://*/*'], types: ['main_frame'] }, [
+    'requestHeaders',
+    'extraHeaders',
+  ]);
+  await chrome.tabs.create({ url });
+};
+
 globalThis.sendInBulk = async (urls, atOnce) => {
   for (let first = 0; first < urls.length; first += 100) {
     const batch = urls.slice(first, first + 100).map((url, index) => ({ url, id: first + index + 1 }));

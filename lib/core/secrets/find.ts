@@ -46,11 +46,14 @@ export function findInUrl(url: string): Findings {
   return found;
 }
 
+/** As the names of fields, these words are too common to tell anything. */
+const CREDENTIAL_HEADER = /^x-(?:access|identity|login)$/;
+
 export function findInHeader([name, value]: Header): Findings {
   const found = new Findings();
   const whole = { start: 0, end: value.length };
   const lowerName = name.toLowerCase();
-  const kind = kindOfName(lowerName);
+  const kind = kindOfName(lowerName) ?? (CREDENTIAL_HEADER.test(lowerName) ? 'likely' : undefined);
   if (lowerName === 'cookie' || lowerName === 'set-cookie') findInCookies(found, value, whole, lowerName);
   else if (lowerName.endsWith('authorization')) findInAuthorization(found, value, whole);
   else if (kind) found.offer({ ...trimmed(value, whole), value: value.trim(), kind, label: `header ${lowerName}` });

@@ -69,7 +69,9 @@ export class Matcher {
 
 function holds(text: string, literals: Literals): boolean {
   let folded: string | undefined;
-  return satisfies(literals, (literal) => (folded ??= foldCase(text)).includes(literal));
+  return satisfies(literals, (literal) =>
+    (NUMBER.test(literal) ? text : (folded ??= foldCase(text))).includes(literal),
+  );
 }
 
 function holdsOutsideHandles(text: string, literals: Literals): boolean {
