@@ -20,7 +20,7 @@ const parts: Record<string, () => Promise<void>> = {
   million: () => benchLongDay({ count: 1_000_000, seed, bodyScale: 0.04 }),
 };
 
-/** mitmproxy needs some 8 GiB for `million`, so that part runs only when it is named. */
+/** mitmproxy needs over 9 GiB for `million`, so that part runs only when it is named. */
 const chosen = positionals.length > 0 ? positionals : Object.keys(parts).filter((name) => name !== 'million');
 if (!chosen.every((name) => Object.hasOwn(parts, name)) || !(count > 0) || !Number.isInteger(seed)) {
   console.error(`Usage: npm run bench -- [${Object.keys(parts).join('|')}]... [--count N] [--seed N]`);

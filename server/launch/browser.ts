@@ -93,7 +93,10 @@ export function openBrowser(options: BrowserOptions): Browser {
 /** In a new profile only. Otherwise the button, and the badge that calls the tester, would be hidden in a menu. */
 function pinToToolbar(profile: string): void {
   if (mkdirSync(join(profile, 'Default'), { recursive: true, mode: 0o700 }) === undefined) return;
-  writeFileSync(join(profile, 'Default/Preferences'), JSON.stringify({ extensions: { pinned_extensions: [EXTENSION_ID] } }));
+  writeFileSync(
+    join(profile, 'Default/Preferences'),
+    JSON.stringify({ extensions: { pinned_extensions: [EXTENSION_ID] } }),
+  );
 }
 
 function profileOf({ dataDir }: BrowserOptions): string {
