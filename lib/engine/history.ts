@@ -5,8 +5,6 @@ import { sleep } from '../core/waiting.ts';
 import type { Reporting } from './problems.ts';
 import type { SecretStore } from './secret-store.ts';
 
-/** A page's requests come in bursts. Those of one moment share a transaction, which leaves the page more of the machine. */
-const GATHER_MS = 50;
 const RETRY_MS = 2000;
 const MOST_HELD_BYTES = 128 * 1024 * 1024;
 const RECORD_OVERHEAD_BYTES = 2048;
@@ -24,7 +22,6 @@ export class History {
   readonly #closed = new AbortController();
   readonly #held = { records: 0, bytes: 0 };
   #lost = 0;
-  #gathering: Promise<undefined> | undefined;
 
   constructor(store: TrafficStore, secrets: SecretStore, reporting: Reporting) {
     this.#store = store;
@@ -34,8 +31,6 @@ export class History {
 
   async add(exchange: NewExchange): Promise<number> {
     this.#secrets.vault.learn(exchange);
-    if (exchange.source === 'browser')
-      await (this.#gathering ??= sleep(GATHER_MS).then(() => (this.#gathering = undefined)));
     const [id = 0] = await this.#write(weigh(exchange), () => this.#store.add([exchange]));
     return id;
   }

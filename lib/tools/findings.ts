@@ -22,7 +22,7 @@ export function describeFinding({
   return `F${id} ${severity} ${cwe ? `CWE-${cwe}` : 'no CWE'} ${shorten(title, 150)}: ${first?.method} ${shorten(first?.url ?? '', 160)}${others} [${status}${retested}]`;
 }
 
-export function describeFindings(findings: readonly MaskedFinding[], offset: number): string[] {
+function describeFindings(findings: readonly MaskedFinding[], offset: number): string[] {
   const live = findings.filter(({ status }) => status !== 'false positive');
   const dismissed = findings.length - live.length;
   const note = dismissed > 0 ? [`[${counted(dismissed, 'false positive')} left out.]`] : [];

@@ -1,9 +1,18 @@
 import type { Body, StreamMessage } from '../../core/exchange.ts';
-import { batched } from '../../core/waiting.ts';
+import { batched, sleep } from '../../core/waiting.ts';
 import type { DebugSession } from '../../platform/debugger.ts';
 import type { History } from '../history.ts';
 import { checkedUpload, requestBody, responseBody } from './bodies.ts';
 import { type Extras, type Hop, requestHeaders, toExchange } from './hop.ts';
+
+const MOMENT_MS = 50;
+
+let moment: Promise<undefined> | undefined;
+
+/** A page's requests come in bursts. Those of one moment share a transaction, which leaves the page more of the machine. */
+function nextMoment(): Promise<undefined> {
+  return (moment ??= sleep(MOMENT_MS).then(() => (moment = undefined)));
+}
 
 interface Entry {
   hop: Hop;
@@ -108,6 +117,7 @@ export class Flow {
     ]);
     const bodies = { request: checkedUpload(request, requestHeaders(hop, extras)), response };
     const exchange = { ...toExchange(hop, extras, bodies), parentId };
+    await nextMoment();
     if (id === undefined) return history.add(exchange);
     await history.replace(id, exchange);
     return id;
