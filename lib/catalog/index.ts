@@ -1,6 +1,12 @@
 import type { z } from 'zod';
 import { checkTools, scanningTools } from './checks.ts';
 import { findingTools, noteTools, reportTools } from './findings.ts';
+import { pageTools } from './page.ts';
+import { crawlTools, scriptAnalysisTools } from './crawl.ts';
+import { scanTools } from './scan.ts';
+import { fuzzTools } from './fuzz.ts';
+import { callbackTools } from './callbacks.ts';
+import { scriptTools } from './scripts.ts';
 import { hiddenTools } from './hidden.ts';
 import { identityTools, retestTools } from './identities.ts';
 import { requestTools } from './requests.ts';
@@ -17,12 +23,19 @@ export const catalog = {
   ...siteMapTools,
   ...requestTools,
   ...identityTools,
+  ...fuzzTools,
   ...scanningTools,
+  ...crawlTools,
+  ...scanTools,
   ...checkTools,
+  ...callbackTools,
   ...findingTools,
   ...retestTools,
   ...reportTools,
   ...taskTools,
+  ...pageTools,
+  ...scriptAnalysisTools,
+  ...scriptTools,
   ...utilityTools,
   ...noteTools,
   ...hiddenTools,
@@ -46,10 +59,14 @@ const groups: Record<string, ToolGroup> = {
   'Site map': siteMapTools,
   Requests: requestTools,
   Identities: identityTools,
-  Scanning: scanningTools,
+  Fuzzing: fuzzTools,
+  Scanning: { ...scanningTools, ...crawlTools, ...scanTools },
   Checks: checkTools,
+  Callbacks: callbackTools,
   Findings: { ...findingTools, ...retestTools, ...reportTools },
   Tasks: taskTools,
+  Page: { ...pageTools, ...scriptAnalysisTools },
+  Scripts: scriptTools,
   Utilities: utilityTools,
   Notes: noteTools,
 };
@@ -60,3 +77,7 @@ export const listedTools: readonly Tool[] = Object.entries(groups).flatMap(([gro
     .filter(isToolName)
     .map((name) => ({ name, group, ...catalog[name] })),
 );
+
+export function toolSpec(name: string): ToolSpec | undefined {
+  return isToolName(name) ? catalog[name] : undefined;
+}

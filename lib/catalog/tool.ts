@@ -1,5 +1,11 @@
 import type { z } from 'zod';
 import type { Tier } from '../core/policy.ts';
+import type { PageNeed } from './page.ts';
+import type { CrawlNeed } from './crawl.ts';
+import type { ScanNeed } from './scan.ts';
+import type { FuzzNeed } from './fuzz.ts';
+import type { CallbackNeed } from './callbacks.ts';
+import type { ScriptNeed } from './scripts.ts';
 import type { IdentityNeed } from './identities.ts';
 
 type Bucket = 'instant' | 'inline' | 'windowed' | 'background';
@@ -23,6 +29,12 @@ export type Need =
   | 'notes'
   | 'reports'
   | IdentityNeed
+  | PageNeed
+  | CrawlNeed
+  | ScanNeed
+  | FuzzNeed
+  | CallbackNeed
+  | ScriptNeed
   | 'egress'
   | 'tasks'
   | 'job';
@@ -34,8 +46,12 @@ export interface ToolSpec {
   bucket: Bucket;
   /** An `allow` tool only reads, unless this is set. */
   changes?: true;
+  /** Its task's message says all that matters, so `get_task` lists its steps only when asked to. */
+  digested?: true;
   needs: readonly Need[];
   input: z.ZodObject;
 }
 
 export type ToolGroup = Record<string, ToolSpec>;
+
+export const onlyReads = ({ tier, changes }: ToolSpec): boolean => tier === 'allow' && !changes;

@@ -25,6 +25,8 @@ export interface TaskResult {
   /** What results are counted by, such as a status. */
   group: string;
   exchangeId?: number;
+  /** What the job needs of this step after a resume, or a view needs to show it. No tool gives it out. */
+  data?: unknown;
 }
 
 /** A step is stored before it starts. With no `result`, it was cut off and nobody knows how far it got. */

@@ -8,6 +8,12 @@ import type { Exchange, ExchangeSummary } from './exchange.ts';
 import type { FilesApi, Transfer } from './files-api.ts';
 import type { FindingsApi, FindingsState } from './findings/findings-api.ts';
 import type { IdentitiesApi, IdentitiesState } from './identities/identities-api.ts';
+import type { PageApi, PageState } from './page/api.ts';
+import type { CrawlApi, CrawlState } from './crawl/api.ts';
+import type { ScanApi, ScanState } from './scan/api.ts';
+import type { FuzzApi, FuzzState } from './fuzz/api.ts';
+import type { CallbackApi, CallbackState } from './callbacks/api.ts';
+import type { ScriptApi, ScriptState } from './scripts/api.ts';
 import type { Verdict } from './scope/scope.ts';
 import type { Secret } from './secrets/secret.ts';
 import type { TaskInfo, TaskResult } from './task.ts';
@@ -32,7 +38,17 @@ interface Problem {
 }
 
 /** A view gets all of this when it connects, and then each field as it changes. */
-export interface WorkerState extends WorkbenchState, FindingsState, IdentitiesState {
+export interface WorkerState
+  extends
+    WorkbenchState,
+    FindingsState,
+    IdentitiesState,
+    PageState,
+    CrawlState,
+    ScanState,
+    FuzzState,
+    CallbackState,
+    ScriptState {
   /** The active one. Everything below belongs to it. */
   engagement: Engagement;
   engagements: readonly Pick<Engagement, 'id' | 'name'>[];
@@ -54,6 +70,8 @@ export interface WorkerState extends WorkbenchState, FindingsState, IdentitiesSt
   trafficRevision: number;
   auditRevision: number;
   secretsRevision: number;
+  /** For payload lists, scan configurations and scripts. */
+  shelfRevision: number;
 }
 
 export interface Page<Row> {
@@ -69,10 +87,23 @@ export interface Range {
 export interface ToolResult {
   outcome: Outcome;
   text: string;
+  /** A JPEG in Base64. It is not kept in the audit log. */
+  image?: string;
 }
 
 /** What a view can ask of the worker. A refusal rejects with a message that is written for the tester. */
-export interface WorkerApi extends FilesApi, WorkbenchApi, FindingsApi, IdentitiesApi {
+export interface WorkerApi
+  extends
+    FilesApi,
+    WorkbenchApi,
+    FindingsApi,
+    IdentitiesApi,
+    PageApi,
+    CrawlApi,
+    ScanApi,
+    FuzzApi,
+    CallbackApi,
+    ScriptApi {
   createEngagement(name: string, authorisation: string): Promise<void>;
   switchEngagement(id: string): Promise<void>;
   deleteEngagement(id: string): Promise<void>;

@@ -6,7 +6,7 @@ import { Serial } from '../core/waiting.ts';
 import { deleteEngagementDb } from '../platform/storage/engagement-db.ts';
 import type { ProfileDb } from '../platform/storage/profile-db.ts';
 import { deleteTrafficStore } from '../platform/traffic/open.ts';
-import { Desk, type Tell } from './desk.ts';
+import { Desk, type DeskHooks } from './desk.ts';
 import { type Control, Transfers } from './files/transfers.ts';
 import type { Reporting } from './problems.ts';
 import { Workspace } from './workspace.ts';
@@ -20,9 +20,8 @@ interface Author {
   callId?: string;
 }
 
-export interface EngagementHooks {
+export interface EngagementHooks extends DeskHooks {
   serverUrl(): string | undefined;
-  tell: Tell;
   /** Ends whatever still works on the engagement that is being left. */
   leave(reason: Cancelled): Promise<void>;
 }
@@ -170,14 +169,14 @@ export class Engagements {
       );
     }
     const workspace = await Workspace.open(engagement, this.#reporting);
-    const desk = new Desk(workspace, this, this.#reporting, this.#hooks.tell);
+    const desk = new Desk(workspace, this, this.#reporting, this.#hooks);
     if (previous) {
       await this.#db.put('active', engagement.id, 'engagement');
       const reason = new Cancelled('The tester switched to another engagement.');
       // From here the old scope is empty, so a call that slips in can neither read nor send.
       const leaving = this.#hooks.leave(reason);
       previous.workspace.configure({ ...previous.workspace.engagement, scope: [] }, undefined);
-      await Promise.all([leaving, previous.tasks.stopAll(reason)]);
+      await Promise.all([leaving, previous.tasks.stopAll(reason), previous.pages.closeAll()]);
       await this.#transfers.cancel(reason);
       await previous.workspace.close();
       this.#reporting.state.flush();
@@ -191,6 +190,7 @@ export class Engagements {
     state.set({
       report: null,
       identitiesRevision: state.current.identitiesRevision + 1,
+      shelfRevision: state.current.shelfRevision + 1,
       matricesRevision: state.current.matricesRevision + 1,
     });
     await desk.tasks.restore();

@@ -50,6 +50,8 @@ export class Engine {
     this.engagements = new Engagements(db, this, {
       serverUrl: () => this.#pairing?.serverUrl,
       tell: (task, engagementId) => this.chat.tell(task, engagementId),
+      call: (call, signal) => this.dispatcher.callUnder(call, signal),
+      server: () => this.link.require().client,
       leave: async (reason) => {
         this.grants.clear();
         await Promise.all([
@@ -115,7 +117,12 @@ export class Engine {
     const reason = new Cancelled('The tester pressed Stop.');
     const { desk } = this.engagements;
     this.latch.engage();
-    await Promise.all([desk.tasks.stopAll(reason), this.dispatcher.cancelAll(reason), this.chat.stopRuns()]);
+    await Promise.all([
+      desk.tasks.stopAll(reason),
+      this.dispatcher.cancelAll(reason),
+      desk.pages.closeAll(),
+      this.chat.stopRuns(),
+    ]);
     await desk.workspace.audit.add({ kind: 'setting', ...BY_TESTER, detail: 'Stop', outcome: 'done' });
   }
 

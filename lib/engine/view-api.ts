@@ -10,6 +10,12 @@ import type { Engine } from './engine.ts';
 import { createFilesApi } from './files/files-api.ts';
 import { createFindingsApi } from './findings/api.ts';
 import { createIdentitiesApi } from './identities/api.ts';
+import { createPageApi } from './page/api.ts';
+import { createCrawlApi } from './crawl/api.ts';
+import { createScanApi } from './scan/api.ts';
+import { createFuzzApi } from './fuzz/api.ts';
+import { createCallbackApi } from './callbacks/api.ts';
+import { createScriptApi } from './scripts/api.ts';
 import { createWorkbenchApi } from './workbench-api.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -34,6 +40,12 @@ export function createViewApi(engine: Engine, closed: AbortSignal, onChat: (upda
     ...workbench,
     ...createFindingsApi(engagements),
     ...createIdentitiesApi(engine),
+    ...createPageApi(engine),
+    ...createCrawlApi(engine),
+    ...createScanApi(engine),
+    ...createFuzzApi(engine),
+    ...createCallbackApi(engine),
+    ...createScriptApi(engine),
 
     createEngagement: (name, authorisation) => engagements.create(name, authorisation),
     switchEngagement: (id) => engagements.switchTo(id),

@@ -20,6 +20,7 @@ import { Identities } from './identities/identities.ts';
 import type { Reporting } from './problems.ts';
 import { SecretStore } from './secret-store.ts';
 import { type SeenHost, SeenHosts } from './seen-hosts.ts';
+import { Shelf } from './shelf.ts';
 import { SiteMap } from './site-map.ts';
 
 interface Stores {
@@ -50,6 +51,9 @@ export class Workspace {
   readonly checks: Checks;
   readonly notes = new Notes(this);
   readonly reports: Reports;
+  readonly payloadLists: Shelf<'payloadLists'>;
+  readonly scanConfigs: Shelf<'scanConfigs'>;
+  readonly scripts: Shelf<'scripts'>;
   readonly #annotating = new Serial();
   engagement: Engagement;
   scope: Scope = compileScope([]);
@@ -72,6 +76,9 @@ export class Workspace {
     this.checks = new Checks(stores.checks, this, reporting.problems);
     this.history.onReplaced = (id) => this.checks.arrived(id);
     this.reports = new Reports(this, reporting.state);
+    this.payloadLists = new Shelf('payloadLists', 'payload list', db, reporting.state);
+    this.scanConfigs = new Shelf('scanConfigs', 'scan configuration', db, reporting.state);
+    this.scripts = new Shelf('scripts', 'script', db, reporting.state);
     this.engagement = engagement;
     this.reader = { sees: () => false, lens: secrets.lens };
   }

@@ -11,6 +11,12 @@ import type { TaskInfo, TaskResult } from '../core/task.ts';
 import type { JwtParts } from '../core/tokens/jwt.ts';
 import type { TokenPool } from '../core/tokens/survey.ts';
 import type { Page, Range } from '../core/worker-api.ts';
+import type { PageCapabilities, PagePlanning } from './page/index.ts';
+import type { CrawlCapabilities, CrawlPlanning } from './crawl/index.ts';
+import type { ScanCapabilities, ScanPlanning } from './scan/index.ts';
+import type { FuzzCapabilities, FuzzPlanning } from './fuzz/index.ts';
+import type { CallbackCapabilities, CallbackPlanning } from './callbacks/index.ts';
+import type { ScriptCapabilities, ScriptPlanning } from './scripts/index.ts';
 import type { FindingsCapabilities } from './findings-capabilities.ts';
 import type { IdentityCapabilities, IdentityPlanning } from './identities/index.ts';
 
@@ -54,11 +60,29 @@ export interface Job {
   readonly exchangeIds: readonly number[];
   /** The plan's own, as it was approved. */
   readonly binding: unknown;
-  /** Runs one step for each item, several at a time. A step that has ever started is never run again. */
-  each<Item>(items: readonly Item[], step: (item: Item) => Promise<Omit<TaskResult, 'index'>>): Promise<TaskResult[]>;
+  /**
+   * Runs one step for each item, several at a time. A step that has ever started is never run again, unless it throws
+   * `NotNow` or `Cancelled`. Steps are numbered across calls, so a handler must make the same calls from the same results.
+   */
+  each<Item>(
+    items: readonly Item[],
+    step: (item: Item) => Promise<Omit<TaskResult, 'index'>>,
+    options?: { atOnce?: number },
+  ): Promise<TaskResult[]>;
+  /** Says how to put the steps that have ended into words, for a task that is still running or has stopped early. */
+  digestWith(digest: (results: readonly TaskResult[]) => string): void;
 }
 
-export interface Capabilities extends FindingsCapabilities, IdentityCapabilities {
+export interface Capabilities
+  extends
+    FindingsCapabilities,
+    IdentityCapabilities,
+    PageCapabilities,
+    CrawlCapabilities,
+    ScanCapabilities,
+    FuzzCapabilities,
+    CallbackCapabilities,
+    ScriptCapabilities {
   scope: Scope & { seenHosts: readonly { rule: string; count: number }[] };
   scopeEditor: { add(rule: ScopeRule): Promise<void>; remove(rule: ScopeRule): Promise<void> };
   engagement: Pick<Engagement, 'mode' | 'recording' | 'rules'>;
@@ -84,12 +108,15 @@ export interface Capabilities extends FindingsCapabilities, IdentityCapabilities
   job: Job;
 }
 
+/** `image` is a JPEG in Base64. */
+export type Answer = string | { text: string; image: string };
+
 type Needs<N extends ToolName> = (typeof catalog)[N]['needs'][number];
 
 export type Handler<N extends ToolName> = (
   args: Args<N>,
   capabilities: Pick<Capabilities, Needs<N>>,
-) => string | Promise<string>;
+) => Answer | Promise<Answer>;
 
 /** What a call would do, worked out before anyone is asked. The approval covers this and no more. */
 export interface Plan {
@@ -109,8 +136,17 @@ export interface Plan {
 }
 
 /** A planner can read, but holds nothing that sends or changes. */
-export type Planner<N extends ToolName> = (
-  args: Args<N>,
-  capabilities: Pick<Capabilities, 'engagement' | 'scope' | 'traffic'> &
-    IdentityPlanning & { tasks: { resumption(id: string): Promise<Plan> } },
-) => Plan | Promise<Plan>;
+export interface Planning
+  extends
+    Pick<Capabilities, 'engagement' | 'scope' | 'traffic'>,
+    IdentityPlanning,
+    PagePlanning,
+    CrawlPlanning,
+    ScanPlanning,
+    FuzzPlanning,
+    CallbackPlanning,
+    ScriptPlanning {
+  tasks: { resumption(id: string): Promise<Plan> };
+}
+
+export type Planner<N extends ToolName> = (args: Args<N>, capabilities: Planning) => Plan | Promise<Plan>;

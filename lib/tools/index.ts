@@ -2,6 +2,12 @@ import type { catalog, ToolName } from '../catalog/index.ts';
 import { listStreamMessages, readBody } from './bodies.ts';
 import { deleteCheck, listChecks, planDeleteCheck, planSaveCheck, saveCheck, scanPassive } from './checks.ts';
 import { createFinding, deleteFinding, generateReport, getFinding, listFindings, updateFinding } from './findings.ts';
+import { pageHandlers, pagePlanners } from './page/index.ts';
+import { crawlHandlers, crawlPlanners } from './crawl/index.ts';
+import { scanHandlers, scanPlanners } from './scan/index.ts';
+import { fuzzHandlers, fuzzPlanners } from './fuzz/index.ts';
+import { callbackHandlers, callbackPlanners } from './callbacks/index.ts';
+import { scriptHandlers, scriptPlanners } from './scripts/index.ts';
 import type { Handler, Planner } from './handler.ts';
 import { getSessionContext } from './hidden.ts';
 import { identityHandlers, identityPlanners } from './identities/index.ts';
@@ -43,6 +49,12 @@ export const handlers: { [N in ToolName]: Handler<N> } = {
   replay_request: replayRequest,
   replay_batch: replayBatch,
   ...identityHandlers,
+  ...pageHandlers,
+  ...crawlHandlers,
+  ...scanHandlers,
+  ...fuzzHandlers,
+  ...callbackHandlers,
+  ...scriptHandlers,
   scan_passive: scanPassive,
   list_checks: listChecks,
   save_check: saveCheck,
@@ -77,6 +89,12 @@ export const planners: { [N in ToolName]?: Planner<N> } = {
   replay_request: planReplayRequest,
   replay_batch: planReplayBatch,
   ...identityPlanners,
+  ...pagePlanners,
+  ...crawlPlanners,
+  ...scanPlanners,
+  ...fuzzPlanners,
+  ...callbackPlanners,
+  ...scriptPlanners,
   save_check: planSaveCheck,
   delete_check: planDeleteCheck,
   resume_task: planResumeTask,

@@ -1,3 +1,4 @@
+import { toolSpec } from '../catalog/index.ts';
 import { fitLines, RESULT_TOKENS } from '../core/describe/budget.ts';
 import type { TaskInfo } from '../core/task.ts';
 import type { Handler, Planner } from './handler.ts';
@@ -20,8 +21,10 @@ export const listTasks: Handler<'list_tasks'> = (_, { tasks }) => {
   );
 };
 
-export const getTask: Handler<'get_task'> = async ({ task_id, wait_seconds = 0, offset = 0, limit }, { tasks }) => {
+export const getTask: Handler<'get_task'> = async ({ task_id, wait_seconds = 0, ...range }, { tasks }) => {
   const task = await tasks.get(task_id, wait_seconds * 1000);
+  if (toolSpec(task.tool)?.digested && Object.keys(range).length === 0) return withMessage(task);
+  const { offset = 0, limit } = range;
   const { total, rows } = await tasks.results(task_id, { offset, limit: limit ?? DEFAULT_RESULTS });
   const lines = fitLines(
     rows.map(({ text }) => text),

@@ -9,6 +9,12 @@ import { startModel } from '../support/model.ts';
 import { launchApart } from '../support/sidescope.ts';
 import { startTarget } from '../support/target.ts';
 import { connectView } from '../support/worker-api.ts';
+import { pageArguments } from './guard-arguments/page.ts';
+import { crawlArguments } from './guard-arguments/crawl.ts';
+import { scanArguments } from './guard-arguments/scan.ts';
+import { fuzzArguments } from './guard-arguments/fuzz.ts';
+import { callbackArguments } from './guard-arguments/callbacks.ts';
+import { scriptArguments } from './guard-arguments/scripts.ts';
 
 let target, outside, model, app, view, page, known;
 
@@ -75,7 +81,14 @@ function workingArguments(tool) {
   const { properties, required = [] } = inputSchema(tool);
   const plain = ({ type, items, enum: choices }) =>
     choices?.[0] ?? { string: 'x', integer: 1, number: 1, boolean: true, array: items && [plain(items)] }[type];
+  const setting = { ...known, origin: target.origin };
   const special = {
+    ...pageArguments(setting),
+    ...crawlArguments(setting),
+    ...scanArguments(setting),
+    ...fuzzArguments(setting),
+    ...callbackArguments(setting),
+    ...scriptArguments(setting),
     save_identity: { name: 'ann', exchange_id: ids.echo },
     check_identity: { name: 'ann', id: ids['openapi.json'] },
     compare_access: { id: ids['openapi.json'] },

@@ -6,6 +6,10 @@ import { DEFAULT_RULES, type Engagement } from '../engagement.ts';
 import { finding, note } from '../findings/finding.ts';
 import { storedIdentity, storedMatrix } from '../identities/stored.ts';
 import { parseRule } from '../scope/rule.ts';
+import { payloadList } from '../fuzz/stored.ts';
+import { scanConfig } from '../scan/stored.ts';
+import { savedScript } from '../scripts/stored.ts';
+import { storedCallback } from '../callbacks/stored.ts';
 import type { Secret } from '../secrets/secret.ts';
 import type { Endpoint } from '../site-map/route.ts';
 import type { TaskRecord, TaskStep } from '../task.ts';
@@ -108,6 +112,10 @@ const PLAIN_ROWS = new Map<string, z.ZodType>([
   ['findings', finding],
   ['notes', note],
   ['checks', customCheck],
+  ['payloadLists', payloadList],
+  ['scanConfigs', scanConfig],
+  ['scripts', savedScript],
+  ['callbacks', storedCallback],
   ['counters', z.looseObject({ name: text, value: z.int32().min(0) })],
   ['seenHosts', z.looseObject({ rule: text, count })],
 ]);

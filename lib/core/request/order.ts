@@ -1,4 +1,5 @@
 import type { Bytes, Header } from '../exchange.ts';
+import type { Insertion } from '../insertion/point.ts';
 
 export interface RequestEdits {
   method?: string;
@@ -9,6 +10,8 @@ export interface RequestEdits {
   body?: string | Bytes;
   /** Swaps text in the URL and the body, leaving every other byte alone. */
   swap?: { find: string; replace: string };
+  /** Made last, and leaving every other byte alone. */
+  insertions?: readonly Insertion[];
 }
 
 /**

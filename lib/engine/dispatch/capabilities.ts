@@ -1,7 +1,7 @@
 import { catalog, type ToolName } from '../../catalog/index.ts';
 import type { Need } from '../../catalog/tool.ts';
 import { toTabRequest } from '../../core/editor/tab-request.ts';
-import type { Capabilities, Job, Plan } from '../../tools/handler.ts';
+import type { Answer, Capabilities, Job, Plan } from '../../tools/handler.ts';
 import { handlers, planners } from '../../tools/index.ts';
 import type { Warrant } from '../egress/egress.ts';
 import { prepare } from '../egress/prepare.ts';
@@ -9,6 +9,12 @@ import type { Desk } from '../desk.ts';
 import type { Engagements } from '../engagements.ts';
 import { findingsCapabilities } from '../findings/capabilities.ts';
 import { identityCapabilities, identityPlanning } from '../identities/capabilities.ts';
+import { pageCapabilities, pagePlanning } from '../page/capabilities.ts';
+import { crawlCapabilities, crawlPlanning } from '../crawl/capabilities.ts';
+import { scanCapabilities, scanPlanning } from '../scan/capabilities.ts';
+import { fuzzCapabilities, fuzzPlanning } from '../fuzz/capabilities.ts';
+import { callbackCapabilities, callbackPlanning } from '../callbacks/capabilities.ts';
+import { scriptCapabilities, scriptPlanning } from '../scripts/capabilities.ts';
 import type { Workspace } from '../workspace.ts';
 import { maskedTraffic, tokenReader } from './masked-view.ts';
 
@@ -36,7 +42,14 @@ function makers(
 ): { [N in Need]: () => Capabilities[N] } {
   const { workspace, egress, tasks } = desk;
   const { caller, signal } = warrant;
+  const use = { desk, warrant, job };
   return {
+    ...pageCapabilities(use),
+    ...crawlCapabilities(use),
+    ...scanCapabilities(use),
+    ...fuzzCapabilities(use),
+    ...callbackCapabilities(use),
+    ...scriptCapabilities(use),
     ...findingsCapabilities(workspace, warrant),
     ...identityCapabilities(desk, warrant, job),
     scope: () => scopeView(workspace),
@@ -99,11 +112,11 @@ export async function runHandler(
   around: Surroundings,
   warrant: Warrant,
   job?: Job,
-): Promise<string> {
+): Promise<Answer> {
   const make = makers(around, warrant, job);
   const needs: readonly Need[] = catalog[tool].needs;
   // oxlint-disable-next-line typescript/no-unsafe-type-assertion
-  const handler = handlers[tool] as Untyped<string>;
+  const handler = handlers[tool] as Untyped<Answer>;
   return handler(args, Object.fromEntries(needs.map((need) => [need, make[need]()])));
 }
 
@@ -119,6 +132,12 @@ export async function runPlanner(
   if (!planner) return { summary: catalog[tool].title };
   return planner(args, {
     ...identityPlanning(desk, signal),
+    ...pagePlanning(desk, signal),
+    ...crawlPlanning(desk, signal),
+    ...scanPlanning(desk, signal),
+    ...fuzzPlanning(desk, signal),
+    ...callbackPlanning(desk, signal),
+    ...scriptPlanning(desk, signal),
     engagement: workspace.engagement,
     scope: scopeView(workspace),
     traffic: maskedTraffic(workspace, signal),

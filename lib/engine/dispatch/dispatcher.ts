@@ -1,12 +1,13 @@
-import { catalog, isToolName, listedTools, type ToolName } from '../../catalog/index.ts';
+import { catalog, isToolName, listedTools, type ToolName, toolSpec } from '../../catalog/index.ts';
 import { parseInput } from '../../catalog/input.ts';
-import type { ToolSpec } from '../../catalog/tool.ts';
+import { onlyReads } from '../../catalog/tool.ts';
 import type { Caller, Permit } from '../../core/approval.ts';
 import type { AuditEntry } from '../../core/audit.ts';
 import { shorten } from '../../core/describe/budget.ts';
 import { Cancelled, Denied, errorMessage, Expired } from '../../core/errors.ts';
 import { unlessAborted, within } from '../../core/waiting.ts';
 import type { ToolResult } from '../../core/worker-api.ts';
+import type { Answer } from '../../tools/handler.ts';
 import type { Desk } from '../desk.ts';
 import type { Engagements } from '../engagements.ts';
 import { runHandler, runPlanner } from './capabilities.ts';
@@ -39,9 +40,9 @@ function failure(error: unknown): ToolResult {
   return { outcome: error instanceof Denied ? 'denied' : 'failed', text };
 }
 
-function onlyReads(tool: string): boolean {
-  const spec: ToolSpec | undefined = isToolName(tool) ? catalog[tool] : undefined;
-  return spec?.tier === 'allow' && !spec.changes;
+function isRead(tool: string): boolean {
+  const spec = toolSpec(tool);
+  return spec !== undefined && onlyReads(spec);
 }
 
 function storedResult({ outcome, result = '' }: AuditEntry): ToolResult {
@@ -75,6 +76,14 @@ export class Dispatcher {
     return result;
   }
 
+  /** A call that another one makes, and that ends with it. */
+  async callUnder(call: Call, signal: AbortSignal): Promise<ToolResult> {
+    signal.throwIfAborted();
+    const cancel = (): void => this.cancel(call.caller.callId, new Cancelled(errorMessage(signal.reason)));
+    signal.addEventListener('abort', cancel);
+    return this.call(call).finally(() => signal.removeEventListener('abort', cancel));
+  }
+
   cancel(callId: string, reason: Cancelled): void {
     this.#running.get(callId)?.controller.abort(reason);
   }
@@ -102,8 +111,8 @@ export class Dispatcher {
         : audit.add({ kind: 'call', ...call.caller, tool, detail, ...fields }));
     };
 
-    const { outcome, text } = await this.#govern(call, desk, controller, log).then(
-      (result): ToolResult => ({ outcome: 'done', text: result }),
+    const { outcome, text, image } = await this.#govern(call, desk, controller, log).then(
+      (result): ToolResult => ({ outcome: 'done', ...(typeof result === 'string' ? { text: result } : result) }),
       failure,
     );
     // Tools see only masked traffic. This catches what they learn in other ways, such as by decoding.
@@ -111,13 +120,13 @@ export class Dispatcher {
     // The tool has run, so its result is given even if its end cannot be logged. The entry then reads as unknown.
     const logged = log({ outcome, result: masked }).catch(() => {});
     await secrets.save();
-    if (!onlyReads(call.tool)) await logged;
-    return { outcome, text: masked };
+    if (!isRead(call.tool)) await logged;
+    return { outcome, text: masked, ...(image && { image }) };
   }
 
   /** Each engagement logs its own calls, and one can be delivered again after the tester has switched. */
   #ranElsewhere({ caller: { callId }, tool }: Call, desk: Desk): boolean {
-    if (onlyReads(tool)) return false;
+    if (isRead(tool)) return false;
     const { id } = desk.workspace.engagement;
     const first = this.#engagementOf.get(callId) ?? id;
     this.#engagementOf.set(callId, first);
@@ -131,7 +140,7 @@ export class Dispatcher {
     desk: Desk,
     controller: AbortController,
     log: (fields: Pick<AuditEntry, 'outcome' | 'approval'>) => Promise<void>,
-  ): Promise<string> {
+  ): Promise<Answer> {
     const { signal } = controller;
     if (!isToolName(tool)) {
       const names = listedTools.map(({ name }) => name).filter((name) => desk.isEnabled(name));
@@ -153,7 +162,7 @@ export class Dispatcher {
     return this.#execute(application, permit, desk, controller);
   }
 
-  async #execute(application: Application, permit: Permit, desk: Desk, controller: AbortController): Promise<string> {
+  async #execute(application: Application, permit: Permit, desk: Desk, controller: AbortController): Promise<Answer> {
     const { caller, tool, args } = application;
     const { bucket } = catalog[tool];
     if (bucket === 'background') return started(await desk.tasks.start(application, permit), tool);

@@ -20,11 +20,23 @@ interface JobOptions {
 
 type Outcome = Omit<TaskResult, 'index'>;
 
-export function createJob({ record, steps, halted, rules, onProgress }: JobOptions): Job {
+export interface RunningJob extends Job {
+  /** What its steps have found so far, if its handler can say. */
+  digest(): string | undefined;
+}
+
+export function createJob({ record, steps, halted, rules, onProgress }: JobOptions): RunningJob {
   let nextIndex = 0;
+  const results = new Map<number, TaskResult>();
+  let loaded: Promise<void> | undefined;
+  let digest: ((results: readonly TaskResult[]) => string) | undefined;
   // A step that has begun is lost to a restart, so steps begin no faster than egress can send them.
   const pacer = new Pacer(rules);
   const recentEnds: number[] = [];
+
+  async function load(): Promise<void> {
+    for (const result of await steps.results()) results.set(result.index, result);
+  }
 
   function stepsAtOnce(): number {
     while ((recentEnds[0] ?? Infinity) < performance.now() - RECENT_MS) recentEnds.shift();
@@ -51,10 +63,14 @@ export function createJob({ record, steps, halted, rules, onProgress }: JobOptio
   return {
     exchangeIds: record.exchangeIds,
     binding: record.binding,
-    each: async (items, step) => {
+    digestWith: (describe) => {
+      digest = describe;
+    },
+    digest: () => digest?.([...results.values()].toSorted((a, b) => a.index - b.index)),
+    each: async (items, step, { atOnce = Infinity } = {}) => {
       const first = nextIndex;
       nextIndex += items.length;
-      const results = new Map((await steps.results()).map((result) => [result.index, result]));
+      await (loaded ??= load());
       Object.assign(record, { total: Math.max(record.total, nextIndex), done: results.size });
       const running = new Set<Promise<void>>();
       const errors: unknown[] = [];
@@ -76,7 +92,7 @@ export function createJob({ record, steps, halted, rules, onProgress }: JobOptio
       };
       for (const [place, item] of items.entries()) {
         if (results.has(first + place)) continue;
-        while (running.size >= stepsAtOnce()) await (oneEnded = Promise.withResolvers()).promise;
+        while (running.size >= Math.min(atOnce, stepsAtOnce())) await (oneEnded = Promise.withResolvers()).promise;
         await pacer.turn(record.id, halted).catch((error: unknown) => errors.push(error));
         if (errors.length > 0) break;
         start(first + place, item);

@@ -3,7 +3,7 @@ import { Cancelled, errorMessage, NotNow } from '../../core/errors.ts';
 import type { TaskInfo, TaskRecord, TaskResult, TaskState } from '../../core/task.ts';
 import { unlessAborted, within } from '../../core/waiting.ts';
 import type { Page, Range } from '../../core/worker-api.ts';
-import type { Job, Plan, Tasks } from '../../tools/handler.ts';
+import type { Answer, Job, Plan, Tasks } from '../../tools/handler.ts';
 import type { Application } from '../dispatch/gate.ts';
 import type { Warrant } from '../egress/egress.ts';
 import { readAhead } from '../egress/read-ahead.ts';
@@ -16,7 +16,7 @@ import { StepLog } from './step-log.ts';
 export interface TaskHooks {
   /** Throws if the tool may not run now. */
   check(tool: string): void;
-  run(record: TaskRecord, warrant: Warrant, job: Job): Promise<string>;
+  run(record: TaskRecord, warrant: Warrant, job: Job): Promise<Answer>;
   /** Gives word to the agent whose task has stopped. */
   tell(record: TaskRecord): Promise<void>;
 }
@@ -25,6 +25,7 @@ interface Run {
   abort: AbortController;
   pause: AbortController;
   ended: Promise<void>;
+  digest?: () => string | undefined;
   /** What it was asked to become. */
   wanted?: { state: TaskState; quiet: boolean };
   /** Calls of its own session that are waiting to hear of its end. */
@@ -91,7 +92,7 @@ export class TaskEngine {
   async adopt(
     application: Application,
     permit: Permit,
-    work: Promise<string>,
+    work: Promise<Answer>,
     abort: AbortController,
   ): Promise<string> {
     const task = this.#create(application, permit, false);
@@ -139,7 +140,7 @@ export class TaskEngine {
       get: (id, waitMs) => this.#await(this.#require(id), caller, waitMs, signal),
       results: async (id, range) => {
         const { total, rows } = await this.results(id, range);
-        return { total, rows: rows.map((row) => this.#asScoped(row)) };
+        return { total, rows: rows.map(({ data: _, ...row }) => this.#asScoped(row)) };
       },
       pause: (id) => this.#halt(this.#require(id), 'paused', caller),
       cancel: (id) => this.#halt(this.#require(id), 'cancelled', caller),
@@ -215,13 +216,13 @@ export class TaskEngine {
     const saved = this.#save(record);
     this.#follow(
       task,
-      controllers,
+      { ...controllers, digest: () => job.digest() },
       saved.then(() => this.#hooks.run(record, warrant, job)),
     );
     return saved;
   }
 
-  #follow(task: Task, controllers: Pick<Run, 'abort' | 'pause'>, work: Promise<string>): void {
+  #follow(task: Task, controllers: Pick<Run, 'abort' | 'pause' | 'digest'>, work: Promise<Answer>): void {
     const end = async (state: TaskState, message: string): Promise<void> => {
       task.run = undefined;
       const untold = task.record.caller.actor === 'agent' && !run.wanted?.quiet && run.listeners === 0;
@@ -229,11 +230,15 @@ export class TaskEngine {
       await this.#settle(task.record);
     };
     const ended = work.then(
-      (text) => end(run.wanted?.state === 'cancelled' ? 'cancelled' : 'done', text),
+      (answer) =>
+        end(
+          run.wanted?.state === 'cancelled' ? 'cancelled' : 'done',
+          typeof answer === 'string' ? answer : answer.text,
+        ),
       (error: unknown) =>
         end(
           run.wanted?.state ?? (error instanceof NotNow && task.record.resumable ? 'paused' : 'failed'),
-          errorMessage(error),
+          [errorMessage(error), run.digest?.()].filter(Boolean).join('\n'),
         ),
     );
     const run: Run = { ...controllers, ended: ended.catch(() => {}), listeners: 0 };
@@ -269,7 +274,7 @@ export class TaskEngine {
       run.listeners += own;
       await within(waitMs, unlessAborted(run.ended, signal)).finally(() => (run.listeners -= own));
     }
-    return info(record);
+    return record.state === 'running' ? { ...info(record), message: run?.digest?.() } : info(record);
   }
 
   async #settle(record: TaskRecord): Promise<void> {

@@ -3,6 +3,10 @@ import type { AuditEntry } from '../../core/audit.ts';
 import type { CustomCheck } from '../../core/checks/custom.ts';
 import type { Finding, Note } from '../../core/findings/finding.ts';
 import type { StoredIdentity, StoredMatrix } from '../../core/identities/stored.ts';
+import type { PayloadList } from '../../core/fuzz/stored.ts';
+import type { ScanConfig } from '../../core/scan/stored.ts';
+import type { SavedScript } from '../../core/scripts/stored.ts';
+import type { StoredCallback } from '../../core/callbacks/stored.ts';
 import type { Secret } from '../../core/secrets/secret.ts';
 import type { Endpoint } from '../../core/site-map/route.ts';
 import type { TaskRecord, TaskStep } from '../../core/task.ts';
@@ -26,26 +30,33 @@ interface Schema extends DBSchema {
   notes: { key: number; value: Note };
   checks: { key: string; value: CustomCheck };
   counters: { key: string; value: { name: string; value: number } };
+  payloadLists: { key: string; value: PayloadList };
+  scanConfigs: { key: string; value: ScanConfig };
+  scripts: { key: string; value: SavedScript };
+  callbacks: { key: string; value: StoredCallback };
 }
 
 type Store = StoreNames<Schema>;
-export type Write = {
-  [S in Store]: { store: S } & ({ put: Schema[S]['value'] } | { delete: Schema[S]['key'] });
-}[Store];
+export type Row<S extends Store> = Schema[S]['value'];
+export type Write<Among extends Store = Store> = {
+  [S in Among]: { store: S } & ({ put: Schema[S]['value'] } | { delete: Schema[S]['key'] });
+}[Among];
 
 /** Everything of one engagement but its traffic. */
 export interface EngagementDb {
-  read: Pick<IDBPDatabase<Schema>, 'get' | 'getAll' | 'count'>;
+  read: Pick<IDBPDatabase<Schema>, 'get' | 'getAll' | 'getAllKeys' | 'count'>;
   lastAuditId(): Promise<number>;
   /** All or nothing. Writes that arrive together share a transaction, which is most of a write's cost. */
-  write(writes: readonly Write[]): Promise<void>;
+  write<Among extends Store>(writes: readonly Write<Among>[]): Promise<void>;
   /** Waits for the writes under way. */
   close(): Promise<void>;
 }
 
+type AnyWrite = { store: Store } & ({ put: unknown } | { delete: IDBValidKey });
+
 const nameOf = (engagementId: string): string => `engagement:${engagementId}`;
 
-function commit(db: IDBDatabase, writes: readonly Write[]): Promise<void> {
+function commit(db: IDBDatabase, writes: readonly AnyWrite[]): Promise<void> {
   if (writes.length === 0) return Promise.resolve();
   return new Promise((resolve, reject) => {
     const transaction = db.transaction([...new Set(writes.map(({ store }) => store))], 'readwrite');
@@ -78,8 +89,14 @@ export async function openEngagementDb(engagementId: string): Promise<Engagement
       fresh.createObjectStore('checks', { keyPath: 'id' });
       fresh.createObjectStore('counters', { keyPath: 'name' });
     },
+    (first): void => {
+      first.createObjectStore('payloadLists', { keyPath: 'name' });
+      first.createObjectStore('scanConfigs', { keyPath: 'name' });
+      first.createObjectStore('scripts', { keyPath: 'name' });
+      first.createObjectStore('callbacks', { keyPath: 'id' });
+    },
   ]);
-  const write = batched<readonly Write[]>((groups) => commit(unwrap(db), groups.flat()));
+  const write = batched<readonly AnyWrite[]>((groups) => commit(unwrap(db), groups.flat()));
   return {
     read: db,
     lastAuditId: async () => (await db.transaction('audit').store.openKeyCursor(null, 'prev'))?.key ?? 0,

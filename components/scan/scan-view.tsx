@@ -1,0 +1,5 @@
+import type { VNode } from 'preact';
+
+export function ScanView(): VNode {
+  return <div />;
+}

@@ -1,0 +1,5 @@
+import type { ToolGroup } from './tool.ts';
+
+export type ScriptNeed = never;
+
+export const scriptTools = {} as const satisfies ToolGroup;

@@ -1,0 +1,5 @@
+export interface CallbackApi {}
+
+export interface CallbackState {}
+
+export const INITIAL_CALLBACK_STATE: CallbackState = {};

@@ -1,0 +1,5 @@
+export interface ScanApi {}
+
+export interface ScanState {}
+
+export const INITIAL_SCAN_STATE: ScanState = {};

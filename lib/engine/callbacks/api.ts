@@ -1,0 +1,6 @@
+import type { CallbackApi } from '../../core/callbacks/api.ts';
+import type { Engine } from '../engine.ts';
+
+export function createCallbackApi(_: Engine): CallbackApi {
+  return {};
+}

@@ -1,0 +1,6 @@
+import type { CrawlApi } from '../../core/crawl/api.ts';
+import type { Engine } from '../engine.ts';
+
+export function createCrawlApi(_: Engine): CrawlApi {
+  return {};
+}

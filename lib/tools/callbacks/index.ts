@@ -1,0 +1,7 @@
+export interface CallbackCapabilities {}
+
+export interface CallbackPlanning {}
+
+export const callbackHandlers = {};
+
+export const callbackPlanners = {};

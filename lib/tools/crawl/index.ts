@@ -1,0 +1,7 @@
+export interface CrawlCapabilities {}
+
+export interface CrawlPlanning {}
+
+export const crawlHandlers = {};
+
+export const crawlPlanners = {};

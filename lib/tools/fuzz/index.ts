@@ -1,0 +1,7 @@
+export interface FuzzCapabilities {}
+
+export interface FuzzPlanning {}
+
+export const fuzzHandlers = {};
+
+export const fuzzPlanners = {};

@@ -1,0 +1,7 @@
+export interface PageCapabilities {}
+
+export interface PagePlanning {}
+
+export const pageHandlers = {};
+
+export const pagePlanners = {};

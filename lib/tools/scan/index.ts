@@ -1,0 +1,7 @@
+export interface ScanCapabilities {}
+
+export interface ScanPlanning {}
+
+export const scanHandlers = {};
+
+export const scanPlanners = {};

@@ -1,0 +1,7 @@
+export interface ScriptCapabilities {}
+
+export interface ScriptPlanning {}
+
+export const scriptHandlers = {};
+
+export const scriptPlanners = {};

@@ -1,0 +1,2 @@
+/** For each tool of the group, the arguments with which it works, beside those that go by name. */
+export const scanArguments = (_setting) => ({});
