@@ -24,6 +24,9 @@ export const OUTSIDE_SESSION = 'outside';
 export const CALL_META = 'sidescope/call';
 export const OUTCOME_META = 'sidescope/outcome';
 
+/** The key of a tool's group, such as "Site map", in its `_meta` in `tools/list`. */
+export const GROUP_META = 'sidescope/group';
+
 /** `id` is unique across sessions. A call delivered again under the same id is answered, but not run again. */
 export const callMeta = z.object({ id: z.string().min(1).max(200), sessionId: z.string().min(1).max(200) });
 export type CallMeta = z.infer<typeof callMeta>;

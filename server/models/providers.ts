@@ -13,6 +13,8 @@ export interface Provider {
   needsKey: boolean;
   keyVariables: readonly [string, ...string[]];
   defaultUrl?: string;
+  /** In tokens. Too large a guess mends itself at the first overflow error. */
+  defaultWindow: number;
   /** Loads the provider's package on first use, which keeps the others out of start-up. */
   connect(name: string, endpoint: Endpoint): Promise<Exclude<LanguageModel, string>>;
 }
@@ -28,6 +30,7 @@ export const providers: readonly Provider[] = [
     needsKey: true,
     keyVariables: ['ANTHROPIC_API_KEY'],
     defaultUrl: 'https://api.anthropic.com/v1',
+    defaultWindow: 200_000,
     connect: async (name, endpoint) => (await import('@ai-sdk/anthropic')).createAnthropic(endpoint)(name),
   },
   {
@@ -37,6 +40,7 @@ export const providers: readonly Provider[] = [
     needsKey: true,
     keyVariables: ['OPENAI_API_KEY'],
     defaultUrl: 'https://api.openai.com/v1',
+    defaultWindow: 128_000,
     connect: async (name, endpoint) => (await import('@ai-sdk/openai')).createOpenAI(endpoint)(name),
   },
   {
@@ -46,6 +50,7 @@ export const providers: readonly Provider[] = [
     needsKey: true,
     keyVariables: ['GOOGLE_GENERATIVE_AI_API_KEY', 'GEMINI_API_KEY', 'GOOGLE_API_KEY'],
     defaultUrl: 'https://generativelanguage.googleapis.com/v1beta',
+    defaultWindow: 200_000,
     connect: async (name, endpoint) => (await import('@ai-sdk/google')).createGoogle(endpoint)(name),
   },
   {
@@ -55,6 +60,8 @@ export const providers: readonly Provider[] = [
     needsKey: false,
     keyVariables: ['OLLAMA_API_KEY'],
     defaultUrl: 'http://127.0.0.1:11434/v1',
+    // Ollama drops the start of a prompt that is too long, and gives no error.
+    defaultWindow: 8000,
     connect: connectCompatible,
   },
   {
@@ -63,6 +70,7 @@ export const providers: readonly Provider[] = [
     exampleModel: 'qwen3-8b',
     needsKey: false,
     keyVariables: ['OPENAI_COMPATIBLE_API_KEY'],
+    defaultWindow: 128_000,
     connect: connectCompatible,
   },
 ];

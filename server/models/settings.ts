@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { modelSetup, type ModelSetup, type ModelStatus } from '../../lib/protocol/model.ts';
+import { contextWindow, modelSetup, type ModelSetup, type ModelStatus } from '../../lib/protocol/model.ts';
 import { LOOPBACK_HOSTS } from '../loopback.ts';
 import { readPrivateFile, writePrivateFile } from '../private-file.ts';
 import { Refusal } from '../refusal.ts';
@@ -13,6 +13,8 @@ export interface ModelChoice {
   name: string;
   baseUrl: string;
   key: string | undefined;
+  /** Only if the tester has set it. */
+  contextWindow: number | undefined;
   source: 'environment' | 'card';
 }
 
@@ -41,11 +43,12 @@ export class ModelSettings {
             name: model.name,
             url: model.baseUrl === model.provider.defaultUrl ? undefined : model.baseUrl,
             hasKey: model.key !== undefined,
+            contextWindow: model.contextWindow,
           }
         : null,
       editable: model?.source !== 'environment',
-      providers: providers.map(({ id, label, exampleModel, needsKey, defaultUrl }) => {
-        return { id, label, exampleModel, needsKey, needsUrl: !defaultUrl, defaultUrl };
+      providers: providers.map(({ id, label, exampleModel, needsKey, defaultUrl, defaultWindow }) => {
+        return { id, label, exampleModel, needsKey, needsUrl: !defaultUrl, defaultUrl, defaultWindow };
       }),
     };
   }
@@ -94,17 +97,25 @@ function fromEnvironment(env: Environment): ModelChoice | undefined {
   // A local gateway is commonly given its key as OPENAI_API_KEY. Another host must not receive a key meant for OpenAI.
   const localGateway = !provider.defaultUrl && LOOPBACK_HOSTS.includes(URL.parse(url ?? '')?.hostname ?? '');
   const key = [...provider.keyVariables, ...(localGateway ? ['OPENAI_API_KEY'] : [])].map(read).find(Boolean);
-  return choose({ provider: provider.id, name, url, key }, 'environment');
+  const window = readWindow(read('SIDESCOPE_MODEL_WINDOW'));
+  return choose({ provider: provider.id, name, url, key, contextWindow: window }, 'environment');
 }
 
-function choose({ provider: id, name, url, key }: ModelSetup, source: ModelChoice['source']): ModelChoice {
+function readWindow(typed: string | undefined): number | undefined {
+  if (typed === undefined) return undefined;
+  const tokens = contextWindow.safeParse(Number(typed.replaceAll(/[,_ ]/g, '').replace(/k$/i, 'e3'))).data;
+  if (tokens) return tokens;
+  throw new Error(`SIDESCOPE_MODEL_WINDOW is "${typed}", but must be a number of tokens from 4000 up, such as 32000.`);
+}
+
+function choose({ provider: id, name, url, key, ...setup }: ModelSetup, source: ModelChoice['source']): ModelChoice {
   const provider = providers.find((candidate) => candidate.id === id);
   if (!provider) throw new Refusal(400, `That provider is not known. ${listProviders()}`);
   if (key && !/^[ -~]+$/.test(key)) {
     throw new Refusal(400, 'The API key holds a line break or another character that no key has. Copy it again.');
   }
   const baseUrl = resolveUrl(provider, url, source === 'environment' ? 'SIDESCOPE_MODEL_URL' : 'the URL');
-  return { provider, name, baseUrl, key: key || undefined, source };
+  return { provider, name, baseUrl, key: key || undefined, contextWindow: setup.contextWindow, source };
 }
 
 function resolveUrl({ defaultUrl }: Provider, typed: string | undefined, field: string): string {
