@@ -1,5 +1,10 @@
+import { z } from 'zod';
 import type { Outcome } from '../protocol/mcp.ts';
-import type { Attachment } from '../protocol/sessions.ts';
+import { type Attachment, sessionArchive } from '../protocol/sessions.ts';
+
+/** A conversation in a saved engagement. One with an outside agent goes back into the browser, not to the server. */
+export const savedSession = sessionArchive.extend({ outside: z.boolean().optional() });
+export type SavedSession = z.infer<typeof savedSession>;
 
 /** What the tester attaches to a message. The worker turns it into masked text. */
 export type DraftAttachment = { kind: 'exchange'; id: number } | { kind: 'text'; label: string; text: string };
