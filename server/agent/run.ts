@@ -14,6 +14,7 @@ import type { Hub } from '../hub/hub.ts';
 import { askModel } from '../models/ask.ts';
 import { ModelFailure, requireModel } from '../models/failure.ts';
 import type { ModelSettings } from '../models/settings.ts';
+import type { SkillLibrary } from '../skills/library.ts';
 import type { SessionRow } from '../store/schema.ts';
 import type { PendingCall, SessionEdit } from '../store/session-edit.ts';
 import type { SessionStore } from '../store/sessions.ts';
@@ -27,6 +28,7 @@ export interface RunServices {
   sessions: SessionStore;
   hub: Hub;
   models: ModelSettings;
+  skills?: SkillLibrary;
   log: Logger;
 }
 
