@@ -21,7 +21,8 @@ interface Author {
 }
 
 export interface EngagementHooks extends DeskHooks {
-  serverUrl(): string | undefined;
+  /** The agent server's address and an outside agent's, which are never in scope. */
+  agentUrls(): string[];
   /** Ends whatever still works on the engagement that is being left. */
   leave(reason: Cancelled): Promise<void>;
 }
@@ -156,7 +157,7 @@ export class Engagements {
 
   /** Puts settings into effect. The server's address is part of the scope, so pairing calls this too. */
   apply(engagement = this.workspace.engagement): void {
-    this.workspace.configure(engagement, this.#hooks.serverUrl());
+    this.workspace.configure(engagement, this.#hooks.agentUrls());
     this.#reporting.state.set({ engagement });
   }
 
@@ -175,7 +176,7 @@ export class Engagements {
       const reason = new Cancelled('The tester switched to another engagement.');
       // From here the old scope is empty, so a call that slips in can neither read nor send.
       const leaving = this.#hooks.leave(reason);
-      previous.workspace.configure({ ...previous.workspace.engagement, scope: [] }, undefined);
+      previous.workspace.configure({ ...previous.workspace.engagement, scope: [] }, []);
       await Promise.all([leaving, previous.tasks.stopAll(reason), previous.pages.closeAll()]);
       await this.#transfers.cancel(reason);
       await previous.workspace.close();

@@ -48,7 +48,7 @@ export class Engine {
     this.latch = new StopLatch(this.problems);
     this.tray = new Tray(state);
     this.engagements = new Engagements(db, this, {
-      serverUrl: () => this.#pairing?.serverUrl,
+      agentUrls: () => (this.#pairing ? [this.#pairing.serverUrl] : []),
       tell: (task, engagementId) => this.chat.tell(task, engagementId),
       call: (call, signal) => this.dispatcher.callUnder(call, signal),
       server: () => this.link.require().client,

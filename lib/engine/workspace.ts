@@ -103,11 +103,11 @@ export class Workspace {
     );
   }
 
-  configure(engagement: Engagement, serverUrl: string | undefined): void {
+  configure(engagement: Engagement, agentUrls: readonly string[]): void {
     this.engagement = engagement;
-    const key = JSON.stringify([engagement.scope, serverUrl]);
+    const key = JSON.stringify([engagement.scope, agentUrls]);
     if (key === this.#scopeKey) return;
-    const scope = compileScope(engagement.scope, serverUrl);
+    const scope = compileScope(engagement.scope, ...agentUrls);
     this.#scopeKey = key;
     this.scope = scope;
     this.reader = { sees: (url) => scope.includes(url), lens: this.secrets.lens };

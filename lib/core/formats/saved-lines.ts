@@ -1,7 +1,7 @@
 import { stringify, unflatten } from 'devalue';
 import { z } from 'zod';
 import { exactText } from '../body-text.ts';
-import { sessionArchive } from '../../protocol/sessions.ts';
+import { savedSession } from '../chat.ts';
 import { engagement } from '../engagement.ts';
 import { type Body, type Bytes, EMPTY_BODY, type Exchange, MAX_BODY_BYTES } from '../exchange.ts';
 import { DamagedFile, LATEST_TIME } from './reading.ts';
@@ -61,7 +61,7 @@ const savedHead = z.object({ format: z.literal(SAVED_FORMAT), version: z.literal
 export type SavedHead = z.infer<typeof savedHead>;
 
 const savedLine = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('session'), id: z.string(), archive: sessionArchive }),
+  z.object({ kind: z.literal('session'), id: z.string(), archive: savedSession }),
   z.object({ kind: z.literal('exchange'), exchange }),
   z.object({
     kind: z.literal('message'),

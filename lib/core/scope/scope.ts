@@ -35,9 +35,9 @@ const MAX_CACHE_WEIGHT = 400_000;
 const ORIGIN_WEIGHT = 20;
 
 /** Never throws: a URL that cannot be read is out, and so is everything while an exclusion cannot be read. */
-export function compileScope(rules: readonly ScopeRule[], serverUrl?: string): Scope {
+export function compileScope(rules: readonly ScopeRule[], ...agentUrls: readonly string[]): Scope {
   const { parsed, broken } = parseAll(rules);
-  const server = originOf(URL.parse(serverUrl ?? ''));
+  const agents = agentUrls.flatMap((url) => originOf(URL.parse(url)) ?? []);
   const rulesForHost = indexByHost(parsed);
   const finder = patternFinder(parsed);
   const judges = new Map<string, Judge>();
@@ -49,7 +49,7 @@ export function compileScope(rules: readonly ScopeRule[], serverUrl?: string): S
     if (cached) return cached;
     const origin = originOf(url);
     if (!origin) return { kind: 'not-web' };
-    if (server && isSameListener(origin, server)) return { kind: 'server' };
+    if (agents.some((agent) => isSameListener(origin, agent))) return { kind: 'server' };
 
     const covering = rulesForHost(origin).filter((rule) => coversSchemeAndPort(rule, origin));
     const judge = broken ?? judgeOrigin(origin, covering, finder);
