@@ -19,7 +19,7 @@ export async function openShop(rules = ['shop.test']) {
   const engagement = newEngagement('Test', '');
   const state = new State(engagement);
   const workspace = await Workspace.open(engagement, { state, problems: new Problems(state) });
-  const configure = (scope) => workspace.configure({ ...engagement, scope }, undefined);
+  const configure = (scope) => workspace.configure({ ...engagement, scope }, []);
   const setScope = (texts) => configure(texts.map((text) => ({ effect: 'include', text })));
   setScope(rules);
   const engagements = {
