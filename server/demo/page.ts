@@ -15,7 +15,9 @@ export function page(title: string, visitor: Account | undefined, content: Marku
         <link rel="stylesheet" href="/assets/shop.css" />
       </head>
       <body>
-        <header><a class="brand" href="/">Trailhead Supply</a>${visitor && navigation(visitor)}</header>
+        <header>
+          <a class="brand" href="/">Trailhead Supply</a><a href="/shop">Browse</a>${visitor && navigation(visitor)}
+        </header>
         <main>
           <h1>${title}</h1>
           ${content}

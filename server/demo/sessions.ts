@@ -31,6 +31,11 @@ export class Sessions {
     return createHmac('sha256', this.#key).update(`csrf:${token}`).digest('hex').slice(0, 32);
   }
 
+  /** A key for another kind of token, which lasts as long as sessions do. */
+  keyFor(purpose: string): string {
+    return createHmac('sha256', this.#key).update(`key:${purpose}`).digest('hex');
+  }
+
   #sign(nonce: string, account: Account): string {
     return nonce + createHmac('sha256', this.#key).update(`${nonce}:${account.username}`).digest('hex').slice(0, 32);
   }

@@ -3,10 +3,12 @@ import { Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { getCookie } from 'hono/cookie';
 import { html } from 'hono/html';
+import { HTTPException } from 'hono/http-exception';
 import { secureHeaders } from 'hono/secure-headers';
 import { randomUUID } from 'node:crypto';
 import { createServer } from 'node:http';
 import { listen, stopListening } from '../http/listen.ts';
+import { activeRoutes } from './active/index.ts';
 import type { ShopApp, ShopEnv } from './context.ts';
 import { page } from './page.ts';
 import { passiveRoutes } from './passive/index.ts';
@@ -43,35 +45,45 @@ interface ShopOptions {
   fixed?: boolean;
   port?: number;
   sessionKey?: string;
+  /** The agent server's port, which the shop's planted server-side requests must never reach. */
+  agentPort?: number;
 }
 
 export async function startShop({
   fixed = false,
   port = 0,
   sessionKey = randomUUID(),
+  agentPort,
 }: ShopOptions = {}): Promise<Shop> {
   const requests: ShopRequest[] = [];
-  const listener = getRequestListener(createApp(fixed, new Sessions(sessionKey), requests).fetch, {
+  const closedPorts = agentPort ? [agentPort] : [];
+  const listener = getRequestListener(createApp(fixed, new Sessions(sessionKey), closedPorts, requests).fetch, {
     overrideGlobalObjects: false,
   });
   const server = createServer((request, response) => void listener(request, response));
   const { local } = await listen(server, '127.0.0.1', port);
+  closedPorts.push(Number(local.port));
   return { origin: local.origin, requests, close: () => stopListening(server) };
 }
 
-function createApp(fixed: boolean, sessions: Sessions, requests: ShopRequest[]): ShopApp {
+function createApp(fixed: boolean, sessions: Sessions, closedPorts: number[], requests: ShopRequest[]): ShopApp {
   const app = new Hono<ShopEnv>();
   app.use(bodyLimit({ maxSize: MAX_BODY_BYTES }), logTo(requests), loopbackOnly);
   app.use(secureHeaders({ strictTransportSecurity: false, referrerPolicy: false, xFrameOptions: false }));
   app.use((c, next) => {
     for (const [name, value] of Object.entries(DEFAULT_HEADERS)) c.header(name, value);
     c.set('fixed', fixed);
+    c.set('closedPorts', closedPorts);
     c.set('sessions', sessions);
     c.set('visitor', sessions.find(getCookie(c, SESSION_COOKIE) ?? ''));
     return next();
   });
-  for (const addRoutes of [...routes, ...passiveRoutes]) addRoutes(app);
+  for (const addRoutes of [...routes, ...passiveRoutes, ...activeRoutes]) addRoutes(app);
   app.notFound((c) => c.html(page('Not found', c.var.visitor, html`<p>There is no such page.</p>`), 404));
+  app.onError((error, c) => {
+    if (error instanceof HTTPException) return error.getResponse();
+    return c.html(page('Sorry', c.var.visitor, html`<p>Something went wrong on our side.</p>`), 500);
+  });
   return app;
 }
 
