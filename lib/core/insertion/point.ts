@@ -2,7 +2,7 @@ export type PointKind = 'path' | 'query' | 'header' | 'cookie' | 'form' | 'json'
 
 /** A value in a request that can be changed on its own. */
 export interface InsertionPoint {
-  /** Such as `query:q` or `json:user.name`. It is the same in the masked request and in the real one. */
+  /** Such as `query:q`, `json:user.name` or, for a name's second use, `json:ids#2`. It comes from the masked request. */
   id: string;
   kind: PointKind;
   name: string;
@@ -13,7 +13,10 @@ export interface InsertionPoint {
 export interface Insertion {
   point: string;
   value: string;
-  /** Writes the value as it is, without the encoding of its place. In JSON, it takes the place of the quotes too. */
+  /**
+   * Writes the value without the encoding of its place. In JSON, it takes the place of the quotes too. In a URL, what a
+   * browser cannot send as it is still gets percent-encoded.
+   */
   raw?: boolean;
   /** Added to the name of a query or form field, as in `[$ne]`. */
   nameSuffix?: string;

@@ -1,18 +1,10 @@
 import { boundedBody, textBody } from '../body-text.ts';
 import { type Body, EMPTY_BODY, type Header, headerValue, type HttpRequest } from '../exchange.ts';
+import { applyInsertions } from '../insertion/apply.ts';
 import type { Lens } from '../lens.ts';
+import { FRAMING } from './framing.ts';
 import type { RequestEdits } from './order.ts';
-import { swapInBody, swapVisible } from './swap.ts';
-
-/** Recorded headers that describe one connection or one body, and that the browser writes afresh. */
-const FRAMING = new Set([
-  'connection',
-  'content-length',
-  'host',
-  'keep-alive',
-  'proxy-connection',
-  'transfer-encoding',
-]);
+import { type Swap, swapInBody, swapVisible } from './swap.ts';
 
 const FRAGMENT = 'Not sent: a browser drops a # and all that follows it from a URL. Write it as %23, or leave it out.';
 
@@ -74,6 +66,18 @@ function editBody(original: Body, body: RequestEdits['body']): Body {
   return typeof body === 'string' ? textBody(body) : boundedBody(body);
 }
 
+function applySwap(request: HttpRequest, swap: Swap, lens: Lens): HttpRequest {
+  // The origin is left alone: swapping "1" for "2" means an id, never the address 127.0.0.1.
+  const [, origin = '', rest = ''] = /^([^/]*\/\/[^/?#]*)?(.*)$/s.exec(request.url) ?? [];
+  const path = swapVisible(rest, lens.url(request.url).replace(/^[^/]*\/\/[^/?#]*/, ''), swap);
+  const body = swapInBody(request, lens, swap);
+  if (path === undefined && body === undefined) {
+    throw new Error('The text to find is in neither the path, the query nor the body. Check it with get_exchange.');
+  }
+  if (path !== undefined && swap.replace.includes('#')) throw new Error(FRAGMENT);
+  return { ...request, url: origin + (path ?? rest), body: body ?? request.body };
+}
+
 export function applyEdits(original: HttpRequest, edits: RequestEdits, lens: Lens): HttpRequest {
   if (edits.url?.includes('#')) throw new Error(FRAGMENT);
   const request: HttpRequest = {
@@ -82,15 +86,6 @@ export function applyEdits(original: HttpRequest, edits: RequestEdits, lens: Len
     headers: editHeaders(withoutFraming(original).headers, edits),
     body: editBody(original.body, edits.body),
   };
-  if (!edits.swap) return request;
-
-  // The origin is left alone: swapping "1" for "2" means an id, never the address 127.0.0.1.
-  const [, origin = '', rest = ''] = /^([^/]*\/\/[^/?#]*)?(.*)$/s.exec(request.url) ?? [];
-  const path = swapVisible(rest, lens.url(request.url).replace(/^[^/]*\/\/[^/?#]*/, ''), edits.swap);
-  const body = swapInBody(request, lens, edits.swap);
-  if (path === undefined && body === undefined) {
-    throw new Error('The text to find is in neither the path, the query nor the body. Check it with get_exchange.');
-  }
-  if (path !== undefined && edits.swap.replace.includes('#')) throw new Error(FRAGMENT);
-  return { ...request, url: origin + (path ?? rest), body: body ?? request.body };
+  const swapped = edits.swap ? applySwap(request, edits.swap, lens) : request;
+  return edits.insertions ? applyInsertions(swapped, edits.insertions, lens) : swapped;
 }
