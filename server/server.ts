@@ -4,12 +4,15 @@ import { getRequestListener } from '@hono/node-server';
 import { Agent } from './agent/agent.ts';
 import { PairingCodes } from './auth/pairing.ts';
 import { Tokens } from './auth/tokens.ts';
+import { type ListenerOptions, startListener } from './callbacks/listener.ts';
+import { CallbackStore } from './callbacks/store.ts';
 import { createApp } from './http/app.ts';
 import { listen, stopListening } from './http/listen.ts';
 import { Hub } from './hub/hub.ts';
 import { createOutsideEndpoint } from './hub/outside.ts';
 import { openLog } from './log.ts';
 import { ModelSettings, type Environment } from './models/settings.ts';
+import { SkillLibrary } from './skills/library.ts';
 import { SessionStore } from './store/sessions.ts';
 import { openSqlite } from './store/sqlite.ts';
 
@@ -20,6 +23,8 @@ interface ServerOptions {
   port: number;
   /** The address by which clients reach the server through a proxy. */
   publicUrl?: string;
+  /** Without this, the callback listener is off. */
+  callbacks?: ListenerOptions;
   env: Environment;
 }
 
@@ -28,6 +33,8 @@ export interface RunningServer {
   url: string;
   /** The local owner's token, which stays the same across restarts. */
   token: string;
+  /** Where targets reach the callback listener, if it is on. */
+  callbackUrl: string | undefined;
   createPairingCode(): string;
   /** Ends the streams, and leaves unfinished runs for the next start to carry on. */
   close(): Promise<void>;
@@ -49,10 +56,13 @@ export async function startServer({ dataDir, host, port, env, ...options }: Serv
     const tokens = new Tokens(storage.db, dataDir);
     const pairing = new PairingCodes();
     const hub = new Hub();
-    const core = { sessions: new SessionStore(storage), hub, models, log };
+    const core = { sessions: new SessionStore(storage), hub, models, skills: new SkillLibrary(dataDir), log };
     const agent = new Agent(core);
     const outside = createOutsideEndpoint(hub, log);
     const closing = new AbortController();
+    const store = new CallbackStore(storage.db, log);
+    const listener = options.callbacks && opened.use(await startListener(options.callbacks, store, log)).place;
+    const callbacks = { store, listener };
 
     const server = createServer({ noDelay: true, keepAliveTimeout: KEEP_ALIVE_MS });
     const addresses = { ...(await listen(server, host, port)), publicUrl };
@@ -64,7 +74,7 @@ export async function startServer({ dataDir, host, port, env, ...options }: Serv
       await outside.close();
       await stopListening(server);
     });
-    const app = createApp({ ...core, agent, tokens, pairing, outside, closing: closing.signal }, addresses);
+    const app = createApp({ ...core, agent, tokens, pairing, outside, callbacks, closing: closing.signal }, addresses);
     const respond = getRequestListener(app.fetch, { overrideGlobalObjects: false });
     server.on('request', (request, response) => void respond(request, response));
     await agent.resume();
@@ -74,6 +84,7 @@ export async function startServer({ dataDir, host, port, env, ...options }: Serv
     return {
       url: addresses.local.origin,
       token: tokens.ownerToken,
+      callbackUrl: listener?.url,
       createPairingCode: () => pairing.create(),
       close: () => (closed ??= opened.disposeAsync()),
     };

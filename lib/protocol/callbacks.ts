@@ -19,12 +19,10 @@ export const publicKey = z.object({
 /** Keeps one engagement's interactions apart from those of the device's others. */
 const inbox = z.string().min(1).max(100);
 
-export const listenerStatus = z.object({
-  /** Where targets reach the listener, or `null` while it is off. */
-  url: z.url({ protocol: /^https?$/ }).nullable(),
-  /** Every address under which it is known to answer. */
-  ownUrls: z.array(z.string()),
-});
+/** `url` is where targets reach it, and `port` is where it listens on the server's machine. */
+const listener = z.object({ url: z.url({ protocol: /^https?$/ }), port: z.int().min(1).max(65_535) });
+export type ListenerPlace = z.infer<typeof listener>;
+export const listenerReply = z.object({ listener: listener.nullable() });
 
 export const addressOrder = z.object({ inbox, key: publicKey, count: z.int().min(1).max(MOST_ADDRESSES_AT_ONCE) });
 export type AddressOrder = z.infer<typeof addressOrder>;
@@ -58,3 +56,6 @@ export type ReceivedRequest = z.infer<typeof receivedRequest>;
 
 /** The listener's whole answer to every request. */
 export const CALLBACK_REPLY = 'Sidescope callback received.\n';
+
+export const LISTENER_IS_OFF =
+  'The callback listener is off. The tester turns it on by starting the agent server with --callback-port.';

@@ -2,6 +2,7 @@ import { Command, Option } from '@commander-js/extra-typings';
 import envPaths from 'env-paths';
 import { mode } from '../../lib/protocol/launch.ts';
 import manifest from '../../package.json' with { type: 'json' };
+import { callbackHost, callbackPort, callbackUrl } from './callback-options.ts';
 import {
   fixedPort,
   folder,
@@ -43,6 +44,9 @@ program
   .addOption(new Option('--mode <mode>', 'when the agent must ask before it acts').choices(mode.options))
   .option('--rate <n>', 'the most requests a second that Sidescope sends', rate)
   .addOption(portOption)
+  .addOption(callbackPort)
+  .addOption(callbackHost)
+  .addOption(callbackUrl)
   .option('--browser <path>', 'the Chrome or Chromium to run', words)
   .option('--headless', 'show no window')
   .option('--debug-port <n>', 'open a DevTools port for a test driver', fixedPort)
@@ -60,6 +64,9 @@ program
   .option('--host <address>', 'the address to listen on', words, '127.0.0.1')
   .addOption(portOption)
   .option('--public-url <url>', 'the address that browsers use, behind a proxy', webUrl)
+  .addOption(callbackPort)
+  .addOption(callbackHost)
+  .addOption(callbackUrl)
   .action(async (_, command) => (await import('./serve.ts')).serve(command.optsWithGlobals()));
 
 program

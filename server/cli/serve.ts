@@ -8,6 +8,7 @@ export async function serve(options: ServeOptions): Promise<void> {
 
   const printCode = (): void => print(`Pairing code: ${server.createPairingCode()}\n`);
   print(`Server: ${options.publicUrl ?? server.url}\n`);
+  if (server.callbackUrl !== undefined) print(`Callbacks: ${server.callbackUrl}\n`);
   printCode();
   tell("Enter both in the extension's side panel. A code works once, and only for a few minutes.");
   if (process.stdin.isTTY) {

@@ -1,6 +1,7 @@
 import { Hono } from 'hono';
 import { modelSetup } from '../../lib/protocol/model.ts';
 import { pairRequest } from '../../lib/protocol/sessions.ts';
+import { callbackRoutes } from '../callbacks/routes.ts';
 import { Refusal } from '../refusal.ts';
 import { browserRoutes } from './browser-routes.ts';
 import { readBody, readJson, type Authenticated, type Services } from './context.ts';
@@ -27,7 +28,9 @@ export function createApp(services: Services, addresses: Addresses): Hono<Authen
   app.route('/api/v1/mcp', browserRoutes(services));
   app.route('/api/v1/sessions', sessionRoutes(services));
   app.route('/api/v1/events', eventRoutes(services));
+  app.route('/api/v1/callbacks', callbackRoutes(services));
   app.route('/api/v1/report', reportRoutes(services));
+  app.get('/api/v1/skills', async (c) => c.json(await services.skills.list()));
   app.get('/api/v1/model', (c) => c.json(models.status()));
   app.put('/api/v1/model', async (c) => {
     models.save(await readBody(c, modelSetup));

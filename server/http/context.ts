@@ -1,10 +1,12 @@
 import { readRequestBody } from '@modelcontextprotocol/server';
 import type { Context } from 'hono';
 import type { z } from 'zod';
+import type { ListenerPlace } from '../../lib/protocol/callbacks.ts';
 import type { Agent } from '../agent/agent.ts';
 import type { RunServices } from '../agent/run.ts';
 import type { PairingCodes } from '../auth/pairing.ts';
 import type { Tokens } from '../auth/tokens.ts';
+import type { CallbackStore } from '../callbacks/store.ts';
 import type { OutsideEndpoint } from '../hub/outside.ts';
 import { Refusal } from '../refusal.ts';
 
@@ -13,6 +15,7 @@ export interface Services extends RunServices {
   tokens: Tokens;
   pairing: PairingCodes;
   outside: OutsideEndpoint;
+  callbacks: { store: CallbackStore; listener: ListenerPlace | undefined };
   /** Aborts when the server closes. */
   closing: AbortSignal;
 }

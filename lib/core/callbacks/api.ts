@@ -1,8 +1,10 @@
+import type { ListenerPlace } from '../../protocol/callbacks.ts';
+
 export interface CallbackApi {}
 
 export interface CallbackState {
-  /** Where targets reach the agent server's listener, or `null` while it is off. */
-  callbackListener: string | null;
+  /** The agent server's listener, or `null` while it is off. */
+  callbackListener: ListenerPlace | null;
   callbacksRevision: number;
 }
 
