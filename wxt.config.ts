@@ -24,6 +24,8 @@ export default defineConfig({
       'webRequest',
     ],
     host_permissions: ['http://*/*', 'https://*/*'],
+    // Scripts run in QuickJS, which is WebAssembly that ships with the extension.
+    content_security_policy: { extension_pages: "script-src 'self' 'wasm-unsafe-eval'; object-src 'self'" },
     commands: {
       'send-page': { suggested_key: { default: 'Alt+Shift+S' }, description: 'Send this page to Sidescope' },
     },

@@ -5,7 +5,7 @@ import { sessionId } from '../../lib/client/chat.ts';
 import { formatCount, formatDuration, formatNumber } from '../../lib/client/format.ts';
 import { sessionTitle, toolTitle } from '../../lib/client/words.ts';
 import { state } from '../../lib/client/worker.ts';
-import type { ApprovalCard } from '../../lib/core/approval.ts';
+import { type ApprovalCard, BY_HAND_SESSION } from '../../lib/core/approval.ts';
 import { Banner } from '../common/banner.tsx';
 import { Disclosure } from '../common/disclosure.tsx';
 import { Abridged, drawExact, LongText } from '../common/text.tsx';
@@ -51,6 +51,7 @@ export function ApprovalCardView({ card }: { card: ApprovalCard }): VNode {
         <div id="approval-summary">
           <Abridged text={card.summary} />
         </div>
+        {card.script !== undefined && <LongText text={card.script} draw={drawExact} />}
         {hosts.length > 2 && <p class="mono">{hosts.join(', ')}</p>}
         {requests.map((request) => (
           <RequestPreviewView request={request} />
@@ -58,7 +59,7 @@ export function ApprovalCardView({ card }: { card: ApprovalCard }): VNode {
         {requests.length > 0 && requestCount > requests.length && (
           <p class="hint">…and up to {formatCount(requestCount - requests.length, 'more request')}.</p>
         )}
-        <Disclosure summary="Arguments" startsOpen={requests.length === 0}>
+        <Disclosure summary="Arguments" startsOpen={requests.length === 0 && card.script === undefined}>
           <LongText text={JSON.stringify(card.args, null, 2)} draw={drawExact} />
         </Disclosure>
       </div>
@@ -70,6 +71,7 @@ export function ApprovalCardView({ card }: { card: ApprovalCard }): VNode {
 function asker(card: ApprovalCard): string {
   if (card.actor === 'mcp') return 'Asked by an outside MCP client';
   if (card.actor === 'tester') return 'Asked by your own command';
+  if (card.sessionId === BY_HAND_SESSION) return 'Asked by a script that you ran';
   if (card.sessionId === sessionId.value) return 'Asked by the agent in the open session';
   return `Asked by the agent in another session: ${sessionTitle(state.sessions, card.sessionId)}`;
 }

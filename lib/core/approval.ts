@@ -5,6 +5,9 @@ export const APPROVAL_TTL_MS = 10 * 60_000;
 /** `agent` is a chat session, `mcp` an outside client, and `tester` a button or a slash command. */
 export type Actor = 'agent' | 'mcp' | 'tester';
 
+/** The session of every call that starts from a button or a slash command. */
+export const BY_HAND_SESSION = 'by-hand';
+
 /** One way in which a request differs from the one that it replays. A missing side means added or removed. */
 export interface Change {
   part: string;
@@ -33,6 +36,8 @@ export interface ApprovalCard {
   args: Record<string, unknown>;
   /** The action in one line. */
   summary: string;
+  /** The whole text of a script that would run. */
+  script?: string;
   /** The first few requests; `requestCount` is the most that the approval allows. */
   requests: readonly RequestPreview[];
   requestCount: number;

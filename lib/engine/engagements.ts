@@ -1,4 +1,5 @@
 import type { Actor } from '../core/approval.ts';
+import { listenerUrls } from '../core/callbacks/listener-urls.ts';
 import { type Engagement, engagement as engagementSchema, newEngagement, type ScopeRule } from '../core/engagement.ts';
 import { Cancelled, parseOrExplain } from '../core/errors.ts';
 import { normalizeRule } from '../core/scope/rule.ts';
@@ -157,7 +158,9 @@ export class Engagements {
 
   /** Puts settings into effect. The server's address is part of the scope, so pairing calls this too. */
   apply(engagement = this.workspace.engagement): void {
-    this.workspace.configure(engagement, this.#hooks.agentUrls());
+    const agentUrls = this.#hooks.agentUrls();
+    const { callbackListener } = this.#reporting.state.current;
+    this.workspace.configure(engagement, [...agentUrls, ...listenerUrls(callbackListener, agentUrls[0])]);
     this.#reporting.state.set({ engagement });
   }
 

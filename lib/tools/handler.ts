@@ -131,6 +131,8 @@ export interface Plan {
   /** Hosts beyond those of `orders`. */
   hosts?: readonly string[];
   exchangeIds?: readonly number[];
+  /** Code that would run, which the card shows whole. */
+  script?: string;
   /** Anything else that a job must keep to, as JSON. */
   binding?: unknown;
 }

@@ -38,7 +38,7 @@ beforeAll(async () => {
     mode: 'autonomous',
     rate: 5000,
   };
-  app = await launchApart({ env: model.env, options });
+  app = await launchApart({ env: { ...model.env, SIDESCOPE_CALLBACK_PORT: '0' }, options });
   view = await connectView(app.context);
   page = app.context.pages().find((tab) => tab.url().startsWith(target.origin));
   await page.evaluate(() => globalThis.done.then(() => fetch('/openapi.json')).then((response) => response.text()));

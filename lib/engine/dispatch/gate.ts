@@ -60,6 +60,7 @@ export class Gate {
       tool,
       args,
       summary,
+      script: review.plan.script,
       requests: review.previews(),
       requestCount,
       hosts,
