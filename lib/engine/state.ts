@@ -38,6 +38,7 @@ export class State {
       recordedTabs: [],
       link: { status: 'unpaired' },
       model: null,
+      outsideAgent: null,
       sessions: [],
       approvals: [],
       grants: [],

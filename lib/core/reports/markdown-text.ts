@@ -16,9 +16,9 @@ export function code(text: string): string {
   return ticks.length > 1 ? `${ticks} ${content} ${ticks}` : ticks + content + ticks;
 }
 
-export function codeBlock(text: string): string {
+export function codeBlock(text: string, language = 'http'): string {
   const fence = backticksFor(text, 3);
-  return `${fence}http\n${text}\n${fence}`;
+  return `${fence}${language}\n${text}\n${fence}`;
 }
 
 /** Text on one line, which stays text in a heading, a list and a table. */
