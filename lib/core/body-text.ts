@@ -6,6 +6,14 @@ const SNIFFED_BYTES = 1024;
 const encoder = new TextEncoder();
 const utf8 = new TextDecoder();
 
+/** An import reads each body as text twice more, for its secrets and for its filter. */
+const sources = new WeakMap<Bytes, string>();
+
+/** Notes the text whose UTF-8 these bytes are, for as long as they live. */
+export function rememberSource(bytes: Bytes, text: string): void {
+  if (text.isWellFormed() && !text.startsWith('\uFEFF')) sources.set(bytes, text);
+}
+
 export function textBody(text: string): Body {
   return boundedBody(encoder.encode(text));
 }
@@ -26,16 +34,22 @@ export function decoderFor(headers: Message['headers']): TextDecoder {
   }
 }
 
+/** `undefined` for a binary body. */
+function textDecoderOf({ headers, body: { bytes } }: Message): TextDecoder | undefined {
+  const type = mediaType(headers);
+  if (BINARY_TYPE.test(type)) return undefined;
+  const decoder = decoderFor(headers);
+  // A form keeps its fields readable even when one part is a binary file.
+  const mayHoldNul = (decoder !== utf8 && decoder.encoding.startsWith('utf-16')) || type === 'multipart/form-data';
+  return !mayHoldNul && bytes.subarray(0, SNIFFED_BYTES).includes(0) ? undefined : decoder;
+}
+
 /** The body as text in its declared charset, or `undefined` for a binary one. Views, search and masking share this. */
 export function bodyText(message: Message): string | undefined {
   const { bytes } = message.body;
   if (bytes.length === 0) return '';
-  const type = mediaType(message.headers);
-  if (BINARY_TYPE.test(type)) return undefined;
-  const decoder = decoderFor(message.headers);
-  // A form keeps its fields readable even when one part is a binary file.
-  const mayHoldNul = decoder.encoding.startsWith('utf-16') || type === 'multipart/form-data';
-  return !mayHoldNul && bytes.subarray(0, SNIFFED_BYTES).includes(0) ? undefined : decoder.decode(bytes);
+  const decoder = textDecoderOf(message);
+  return (decoder === utf8 ? sources.get(bytes) : undefined) ?? decoder?.decode(bytes);
 }
 
 const strict = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });

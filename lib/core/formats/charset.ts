@@ -1,10 +1,10 @@
 import { decoderFor } from '../body-text.ts';
 import type { Bytes, Header } from '../exchange.ts';
+import { encodeUtf8 } from '../slab.ts';
 
 const CHARSET = /(charset="?)([\w-]+)/i;
 const TWO_BYTE = new Set(['big5', 'euc-jp', 'euc-kr', 'gb18030', 'gbk', 'shift_jis']);
 
-const utf8 = new TextEncoder();
 const tables = new Map<string, Map<string, number>>();
 
 /** Browsers decode every charset but encode only UTF-8, so this runs the decoder backwards. */
@@ -30,10 +30,10 @@ function encodeUtf16(text: string, littleEndian: boolean): Bytes {
 }
 
 /** The bytes that `bodyText` turns back into this text, or `undefined` if the declared charset cannot express it. */
-export function encodeText(text: string, headers: readonly Header[]): Bytes | undefined {
-  const encoding = decoderFor(headers).encoding;
+export function encodeText(text: string, headers: readonly Header[], utf8 = encodeUtf8): Bytes | undefined {
+  const { encoding } = decoderFor(headers);
   if (encoding.startsWith('utf-16')) return encodeUtf16(text, encoding === 'utf-16le');
-  if (encoding === 'utf-8' || !/[^\t\n\r -~]/.test(text)) return utf8.encode(text);
+  if (encoding === 'utf-8' || !/[^\t\n\r -~]/.test(text)) return utf8(text);
   const table = tableFor(encoding);
   const bytes = new Uint8Array(text.length * 2);
   let length = 0;

@@ -1,5 +1,6 @@
 import { boundedBody, textBody } from '../body-text.ts';
 import { type Body, EMPTY_BODY, type Header, headerValue, mediaType, type Message } from '../exchange.ts';
+import type { Encode } from '../slab.ts';
 import { encodeText, withUtf8Charset } from './charset.ts';
 import type { HarContent } from './har-schema.ts';
 
@@ -8,6 +9,12 @@ const CHARSET_CHANGED = 'A body held text that its charset cannot express, so it
 const FORM_REBUILT = 'The file listed only the fields of the form, so the body was rebuilt from them.';
 /** Some tools give the compressed size, which for a tiny body is the larger one. A byte-order mark may be gone too. */
 const SIZE_SLACK = 64;
+
+/** What goes with one entry while it is read. */
+export interface EntryReader {
+  doubts: string[];
+  encode: Encode;
+}
 
 interface Evidence {
   bodySize: number | undefined;
@@ -30,8 +37,8 @@ function withType(headers: Header[], { mimeType }: HarContent, doubts: string[])
 }
 
 /** HAR holds text that is already decoded, and the store holds bytes that their `Content-Type` decodes. */
-function fromText(headers: Header[], text: string, doubts: string[]): Message {
-  const bytes = encodeText(text, headers);
+function fromText(headers: Header[], text: string, { doubts, encode }: EntryReader): Message {
+  const bytes = encodeText(text, headers, encode);
   if (bytes) return { headers, body: boundedBody(bytes) };
   doubts.push(CHARSET_CHANGED);
   return { headers: withUtf8Charset(headers), body: textBody(text) };
@@ -46,13 +53,13 @@ function fromFields(headers: Header[], { params = [] }: HarContent, doubts: stri
   return { headers, body: textBody(fields.toString()) };
 }
 
-function readContent(given: Header[], content: HarContent, doubts: string[]): Message {
+function readContent(given: Header[], content: HarContent, reader: EntryReader): Message {
   const { text, params } = content;
   if (!text && !params?.length) return { headers: given, body: EMPTY_BODY };
-  const headers = withType(given, content, doubts);
-  if (!text) return fromFields(headers, content, doubts);
+  const headers = withType(given, content, reader.doubts);
+  if (!text) return fromFields(headers, content, reader.doubts);
   const isBase64 = (content.encoding ?? content._encoding)?.toLowerCase() === 'base64';
-  return isBase64 ? { headers, body: base64Body(text) } : fromText(headers, text, doubts);
+  return isBase64 ? { headers, body: base64Body(text) } : fromText(headers, text, reader);
 }
 
 function shortfall({ headers, body }: Message, content: HarContent, bodySize = 0): string | undefined {
@@ -76,10 +83,10 @@ export function readMessage(
   headers: Header[],
   given: HarContent | null | undefined,
   { bodySize, expected }: Evidence,
-  doubts: string[],
+  reader: EntryReader,
 ): Message {
   const content = given ?? {};
-  const message = readContent(headers, content, doubts);
+  const message = readContent(headers, content, reader);
   const { bytes, incomplete: known = content._incomplete } = message.body;
   const incomplete = known ?? (expected ? shortfall(message, content, bodySize) : undefined);
   return incomplete ? { headers: message.headers, body: { bytes, incomplete } } : message;

@@ -1,6 +1,7 @@
 import { textBody } from '../body-text.ts';
 import type { Annotation, Header, HttpResponse, NewExchange, StreamMessage } from '../exchange.ts';
-import { base64Body, readMessage } from './har-body.ts';
+import { encodeUtf8 } from '../slab.ts';
+import { base64Body, type EntryReader, readMessage } from './har-body.ts';
 import { harEntry, type HarEntry, type HarPairs } from './har-schema.ts';
 import { toUri } from './har-write.ts';
 import { cannotHaveBody, LATEST_TIME, protocolName, type Reading, skippedFor, webUrl } from './reading.ts';
@@ -25,11 +26,11 @@ function readTime(text = ''): number | undefined {
   return time >= 0 && time <= LATEST_TIME ? time : undefined;
 }
 
-function readResponse({ request, response }: HarEntry, doubts: string[]): HttpResponse | undefined {
+function readResponse({ request, response }: HarEntry, reader: EntryReader): HttpResponse | undefined {
   if (!response?.status || response.status < 0) return undefined;
   const { status, statusText = '', httpVersion = '', content, bodySize } = response;
   const expected = !cannotHaveBody(request.method, status);
-  const { headers, body } = readMessage(readHeaders(response.headers), content, { bodySize, expected }, doubts);
+  const { headers, body } = readMessage(readHeaders(response.headers), content, { bodySize, expected }, reader);
   return { status, statusText, protocol: protocolName(httpVersion), headers, body };
 }
 
@@ -58,14 +59,15 @@ function readAnnotation({ comment, _tags: tags, _status: status }: HarEntry): An
   return { ...(comment && { comment }), ...(tags && { tags }), ...(status && { status }) };
 }
 
-function toReading(entry: HarEntry, doubts: string[]): Reading {
+function toReading(entry: HarEntry, reader: EntryReader): Reading {
+  const { doubts } = reader;
   const { method, url, _url: exactUrl, headers, postData, bodySize } = entry.request;
   const request = {
     method,
     url: webUrl(exactUrl !== undefined && toUri(exactUrl) === url ? exactUrl : url),
-    ...readMessage(readHeaders(headers), postData, { bodySize, expected: true }, doubts),
+    ...readMessage(readHeaders(headers), postData, { bodySize, expected: true }, reader),
   };
-  const response = readResponse(entry, doubts);
+  const response = readResponse(entry, reader);
   const time = readTime(entry.startedDateTime);
   if (time === undefined) doubts.push(NO_TIME);
   const exchange: NewExchange = {
@@ -83,14 +85,14 @@ function toReading(entry: HarEntry, doubts: string[]): Reading {
   return { exchange, annotation: readAnnotation(entry), messages: readStream(entry, exchange.startedAt), doubts };
 }
 
-export function readHarEntry(value: unknown, doubts: string[] = []): Reading {
+export function readHarEntry(value: unknown, reader: EntryReader = { doubts: [], encode: encodeUtf8 }): Reading {
   const { data, error } = harEntry.safeParse(value);
   if (!data) {
     const path = error.issues[0]?.path.filter((step) => typeof step === 'string').join('.');
     return { skipped: path ? `its "${path}" is missing or not valid` : 'it is not an object' };
   }
   try {
-    return toReading(data, doubts);
+    return toReading(data, reader);
   } catch (cause) {
     return skippedFor(cause);
   }

@@ -1,5 +1,6 @@
 import { isUtf8 } from '../body-text.ts';
 import type { Bytes } from '../exchange.ts';
+import { type Encode, encodeIntoSlab } from '../slab.ts';
 import { readHarEntry } from './har-entry.ts';
 import { HarScanner } from './har-scanner.ts';
 import { DamagedFile, type Reading } from './reading.ts';
@@ -8,7 +9,7 @@ const NOT_UTF8 = 'The file held bytes that are not UTF-8, and each became U+FFFD
 
 const decoder = new TextDecoder();
 
-function parseEntry(bytes: Bytes | undefined): Reading {
+function parseEntry(bytes: Bytes | undefined, encode: Encode): Reading {
   if (!bytes) return { skipped: 'it is larger than 256 MiB' };
   const text = decoder.decode(bytes);
   let entry: unknown;
@@ -18,12 +19,16 @@ function parseEntry(bytes: Bytes | undefined): Reading {
     // The parser's own message quotes the text, which may hold a secret.
     return { skipped: 'it is not valid JSON' };
   }
-  return readHarEntry(entry, text.includes('\uFFFD') && !isUtf8(bytes) ? [NOT_UTF8] : []);
+  return readHarEntry(entry, { doubts: text.includes('\uFFFD') && !isUtf8(bytes) ? [NOT_UTF8] : [], encode });
 }
 
+/** The bodies of one group may share a buffer. */
 export async function* readHar(chunks: AsyncIterable<Bytes>): AsyncGenerator<Reading[]> {
   const scanner = new HarScanner();
-  for await (const chunk of chunks) yield scanner.push(chunk).map(parseEntry);
+  for await (const chunk of chunks) {
+    const encode = encodeIntoSlab();
+    yield scanner.push(chunk).map((entry) => parseEntry(entry, encode));
+  }
   if (!scanner.isComplete) throw new DamagedFile('it is cut short, or a quote or bracket is missing');
   if (!scanner.sawEntries) throw new DamagedFile('its "log" has no list of "entries"');
 }

@@ -1,5 +1,13 @@
 import { bodyText } from '../body-text.ts';
-import { type HttpRequest, type HttpResponse, mediaType, type NewExchange, type StreamMessage } from '../exchange.ts';
+import {
+  type Header,
+  type HttpRequest,
+  type HttpResponse,
+  mediaType,
+  type Message,
+  type NewExchange,
+  type StreamMessage,
+} from '../exchange.ts';
 import { bodySlots } from './body-slots.ts';
 import { findInBody, findInHeader, findInText, findInUrl } from './find.ts';
 import type { Finding } from './finding.ts';
@@ -24,19 +32,16 @@ interface Reading {
 
 type RecordUse = (secret: Secret | undefined, place: string) => void;
 
-function useRecorder(registry: Registry, url: string): RecordUse {
-  let origin: string | undefined;
+function useRecorder(registry: Registry, origin: string | undefined): RecordUse {
   return (secret, place) => {
-    if (!secret) return;
-    origin ??= originOf(url);
-    if (origin !== undefined) registry.addUse(secret, { origin, place });
+    if (secret && origin !== undefined) registry.addUse(secret, { origin, place });
   };
 }
 
-function readRequest(request: HttpRequest): Reading[] {
+function readRequest(request: HttpRequest, freshHeaders: readonly Header[]): Reading[] {
   const { url, headers } = request;
   const readings: Reading[] = [{ text: url, findings: findInUrl(url).all, slots: urlSlots(url) }];
-  for (const header of headers)
+  for (const header of freshHeaders)
     readings.push({ text: header[1], findings: findInHeader(header).all, slots: headerSlots(header) });
   const text = bodyText(request);
   if (text) readings.push({ text, findings: findInBody(headers, text).all, slots: bodySlots(headers, text) });
@@ -79,6 +84,7 @@ function placeInResponse({ kind }: Finding): string {
 function learnResponse(
   registry: Registry,
   response: HttpResponse,
+  freshHeaders: readonly Header[],
   authorOf: (finding: Finding) => Author,
   record: RecordUse,
   isRepeat: (text: string) => boolean,
@@ -92,7 +98,7 @@ function learnResponse(
   };
   const cookies: Finding[] = [];
   const others: Finding[] = [];
-  for (const header of response.headers) {
+  for (const header of freshHeaders) {
     for (const finding of findInHeader(header).all) {
       (finding.label.startsWith('cookie ') && /^set-cookie$/i.test(header[0]) ? cookies : others).push(finding);
     }
@@ -104,9 +110,12 @@ function learnResponse(
 }
 
 export function learnExchange(registry: Registry, { source, request, response }: NewExchange, repeats: Repeats): void {
-  const record = useRecorder(registry, request.url);
-  const readings = readRequest(request);
+  const origin = originOf(request.url);
+  const record = useRecorder(registry, origin);
   const isAgent = source === 'agent';
+  const fresh = (side: string, { headers }: Message): readonly Header[] =>
+    isAgent ? headers : repeats.freshHeaders(`${side} ${origin}`, headers, registry.revision);
+  const readings = readRequest(request, fresh('to', request));
   for (const { findings } of readings) registry.keep(findings, () => (isAgent ? 'agent' : 'tester'));
   if (!isAgent) for (const reading of readings) learnPlaces(registry, reading, record);
   if (!response) return;
@@ -115,6 +124,7 @@ export function learnExchange(registry: Registry, { source, request, response }:
   learnResponse(
     registry,
     response,
+    fresh('from', response),
     authorOf,
     record,
     (text) => !isAgent && repeats.isRepeat(`${mediaType(response.headers)} ${request.url}`, text),
@@ -123,7 +133,7 @@ export function learnExchange(registry: Registry, { source, request, response }:
 
 export function learnMessage(registry: Registry, url: string, { direction, body }: StreamMessage): void {
   const findings = findInText(bodyText({ headers: [], body }) ?? '').all;
-  const record = useRecorder(registry, url);
+  const record = useRecorder(registry, originOf(url));
   registry.keep(findings, () => (direction === 'sent' ? 'tester' : 'target'));
   for (const finding of findings) {
     record(registry.withValue(finding.value), direction === 'sent' ? SEEN : placeInResponse(finding));

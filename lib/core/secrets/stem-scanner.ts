@@ -1,3 +1,5 @@
+import { codeAt } from '../code-at.ts';
+
 const GRAM = 3;
 const BITS = 5;
 const MASK = (1 << (GRAM * BITS)) - 1;
@@ -25,8 +27,8 @@ export class StemScanner {
   next(text: string, from: number): number {
     const grams = this.#grams;
     let gram = 0;
-    for (let at = from; at < text.length; at++) {
-      gram = ((gram << BITS) | (text.charCodeAt(at) & LOW)) & MASK;
+    for (let at = from, { length } = text; at < length; at++) {
+      gram = ((gram << BITS) | (codeAt(text, at) & LOW)) & MASK;
       if (grams[gram] === 0) continue;
       const start = at - GRAM + 1;
       this.#exact.lastIndex = start;

@@ -1,3 +1,4 @@
+import { codeAt } from '../code-at.ts';
 import { decodeLayer, MAX_LAYERS, moveToSource } from './escapes.ts';
 import { type Form, formsOf, plain } from './forms.ts';
 import type { Span } from './handle.ts';
@@ -50,13 +51,13 @@ function keyOf(hash: number): number {
 function keyAt(text: string, end: number): number {
   const { window, shift } = text.length >= LONG.window ? LONG : SHORT;
   let hash = 0;
-  for (let at = end - window; at < end; at++) hash = roll(hash, shift, text.charCodeAt(at));
+  for (let at = end - window; at < end; at++) hash = roll(hash, shift, codeAt(text, at));
   return keyOf(hash);
 }
 
 function commonLength(form: string, text: string, start: number): number {
   let length = 0;
-  while (length < form.length && fold(form.charCodeAt(length)) === fold(text.charCodeAt(start + length))) length++;
+  while (length < form.length && fold(form.charCodeAt(length)) === fold(codeAt(text, start + length))) length++;
   return length;
 }
 
@@ -116,7 +117,7 @@ export class ValueIndex {
     let steps = text.length * STEPS_PER_CHARACTER + SPARE_STEPS;
     let hash = 0;
     for (let at = 0; at < text.length; at++) {
-      hash = roll(hash, shift, text.charCodeAt(at));
+      hash = roll(hash, shift, codeAt(text, at));
       if (!table.mayHold(keyOf(hash))) continue;
       steps -= this.#compare(keyOf(hash), text, at + 1, matches);
       if (steps < 0 || matches.length > MAX_MATCHES) throw new TooManyMatches();

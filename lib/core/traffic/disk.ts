@@ -37,7 +37,7 @@ export interface Disk {
   load(): Promise<Change>;
   /** All or nothing. */
   commit(change: Change): Promise<void>;
-  /** `undefined` if there is no such pack. */
+  /** `undefined` if there is no such pack. The buffers are the caller's own. */
   readPack(key: number, ranges: readonly ByteRange[]): Promise<Bytes[] | undefined>;
   /** Empty if there is no such chunk. */
   readChunk(chunk: Chunk): Promise<StreamMessage[]>;

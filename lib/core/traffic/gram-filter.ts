@@ -1,3 +1,4 @@
+import { codeAt } from '../code-at.ts';
 import type { Bytes } from '../exchange.ts';
 
 // One bit for each run of four characters. A clear bit proves that a text holds no literal with that run in it.
@@ -24,8 +25,8 @@ function hash(gram: number): number {
 function addText(filter: Bytes, text: string): void {
   const mask = filter.length * 8 - 1;
   let gram = 0;
-  for (let index = 0; index < text.length; index++) {
-    gram = shift(gram, text.charCodeAt(index));
+  for (let index = 0, { length } = text; index < length; index++) {
+    gram = shift(gram, codeAt(text, index));
     const bit = hash(gram) & mask;
     filter[bit >>> 3] = (filter[bit >>> 3] ?? 0) | (1 << (bit & 7));
   }

@@ -18,9 +18,10 @@ export class BatchWriter<Item> {
     this.#write = write;
   }
 
-  async add(item: Item, bytes: number): Promise<void> {
-    this.#items.push(item);
-    this.#bytes += bytes + ITEM_BYTES;
+  /** These go in one batch. */
+  async add(items: readonly Item[], bytes: number): Promise<void> {
+    for (const item of items) this.#items.push(item);
+    this.#bytes += bytes + items.length * ITEM_BYTES;
     if (this.#bytes >= BATCH_BYTES) await this.#start();
   }
 

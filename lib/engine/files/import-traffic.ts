@@ -5,6 +5,7 @@ import { counted } from '../../core/describe/budget.ts';
 import { Tally } from '../../core/formats/tally.ts';
 import { weigh } from '../../core/traffic/history.ts';
 import type { TrafficRecord } from '../../core/traffic/store.ts';
+import { release } from '../../core/slab.ts';
 import { sleep } from '../../core/waiting.ts';
 import type { Workspace } from '../workspace.ts';
 import { BatchWriter } from './batch-writer.ts';
@@ -13,24 +14,35 @@ function sizeOf({ exchange, messages = [] }: TrafficRecord): number {
   return messages.reduce((sum, { body }) => sum + body.bytes.length, weigh(exchange));
 }
 
-/** Whatever ends it early, what was stored stays, and the tester is told how much that is. */
+/**
+ * Whatever ends it early, what was stored stays, and the tester is told how much that is.
+ * The bodies of a group are freed once it is stored, so no two groups may share a buffer.
+ */
 export async function importTraffic(
   { history, scope }: Workspace,
   readings: AsyncIterable<readonly Reading[]>,
   signal: AbortSignal,
 ): Promise<ImportReport> {
   const tally = new Tally(scope);
-  const writer = new BatchWriter<TrafficRecord>((records) => history.load(records));
+  const writer = new BatchWriter<TrafficRecord>(async (records) => {
+    await history.load(records);
+    for (const { exchange } of records) {
+      release(exchange.request.body.bytes);
+      if (exchange.response) release(exchange.response.body.bytes);
+    }
+  });
   const copy = async (): Promise<DamagedFile | undefined> => {
     try {
       for await (const group of readings) {
         if (signal.aborted) break;
-        for (const reading of group) {
-          tally.note(reading);
-          if ('exchange' in reading) await writer.add(reading, sizeOf(reading));
-        }
+        for (const reading of group) tally.note(reading);
+        const records = group.filter((reading) => 'exchange' in reading);
+        await writer.add(
+          records,
+          records.reduce((sum, record) => sum + sizeOf(record), 0),
+        );
         // With nothing to write, nothing else would let a cancel or any other event in.
-        if (group.length > 0 && group.every((reading) => 'skipped' in reading)) await sleep(0);
+        if (group.length > 0 && records.length === 0) await sleep(0);
       }
     } catch (error) {
       if (error instanceof DamagedFile && tally.read > 0) return error;

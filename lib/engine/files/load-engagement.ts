@@ -50,8 +50,8 @@ export async function loadEngagement(
         sessions++;
       } else if (line.kind === 'row') {
         if (!hasStore(db, line.store)) throw new Error('The file holds data that only a newer Sidescope can read.');
-        await writer.add({ ...line, row: [line.row[0], admission.row(line.store, line.row[1])] }, bytes.length);
-      } else await writer.add(line, bytes.length);
+        await writer.add([{ ...line, row: [line.row[0], admission.row(line.store, line.row[1])] }], bytes.length);
+      } else await writer.add([line], bytes.length);
     }
     if (end?.lines !== number - 1) throw new DamagedFile('it is cut short, or lines are missing');
     await writer.finish();

@@ -34,6 +34,19 @@ const STORES: Stores = [
   'chunkMessages',
 ];
 
+/** A Blob takes longer over each part than copying it here does. The memory is untouched until a pack is written. */
+const joining = new Uint8Array(4 * 1024 * 1024);
+
+function toBlob(parts: Bytes[]): Blob {
+  let size = 0;
+  for (const part of parts) {
+    if (size + part.length > joining.length) return new Blob(parts);
+    joining.set(part, size);
+    size += part.length;
+  }
+  return new Blob([joining.subarray(0, size)]);
+}
+
 function* requestsFor(
   change: Change,
   transaction: IDBPTransaction<Schema, Stores, 'readwrite'>,
@@ -57,7 +70,7 @@ function* requestsFor(
   for (const segment of change.segments ?? []) yield store('segments').put(segment, segment.key);
   for (const { pack, bytes } of change.packs ?? []) {
     yield store('packs').put(pack, pack.key);
-    if (bytes) yield store('packBytes').put(new Blob(bytes), pack.key);
+    if (bytes) yield store('packBytes').put(toBlob(bytes), pack.key);
   }
   for (const entry of change.annotations ?? []) yield store('annotations').put(entry, entry.id);
   for (const { chunk, messages } of change.chunks ?? []) {

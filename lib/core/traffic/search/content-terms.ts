@@ -1,3 +1,5 @@
+import { release } from '../../slab.ts';
+import { Churn } from '../churn.ts';
 import type { Pack } from '../pack.ts';
 import { type Content, contentOf, contentText, decodePart, NO_PART, PART_KINDS, type PartKind } from '../part.ts';
 import { readParts } from '../read.ts';
@@ -82,9 +84,11 @@ export async function matchParts(run: Run, selection: Selection, matcher: Matche
     };
   });
 
+  const churn = new Churn();
   const groups = run.packs.map((pack) => wantedIn(pack, marks)).filter((ids) => ids.length > 0);
   for await (const parts of readAhead(groups, PACKS_AHEAD, (ids) => readParts(history, ids))) {
     for (const [id, part] of parts) {
+      churn.count(part.bytes.length);
       const content = decodePart(part);
       const verdict =
         plain[id] === YES
@@ -93,6 +97,7 @@ export async function matchParts(run: Run, selection: Selection, matcher: Matche
       verdicts[id] = (typeof verdict === 'boolean' ? verdict : await verdict) ? YES : NO;
       if (pace.due) await pace.pause();
     }
+    for (const { bytes } of parts.values()) release(bytes);
   }
 
   const testFor = (segment: Segment): RowTest => {
