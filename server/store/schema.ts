@@ -1,5 +1,6 @@
 import type { Kysely } from 'kysely';
 import type { Migration } from 'kysely/migration';
+import { createCallbackTables } from '../callbacks/tables.ts';
 
 export interface SessionRow {
   id: string;
@@ -110,4 +111,5 @@ async function createFirstTables(db: Database): Promise<void> {
 /** They run in the order of their names. A released one never changes. */
 export const migrations: Record<string, Migration> = {
   '001-first-tables': { up: createFirstTables },
+  '003-callbacks': { up: createCallbackTables },
 };
