@@ -1,7 +1,13 @@
-export interface FuzzCapabilities {}
+import { fuzzRequest, listInsertionPoints, planFuzzRequest } from './fuzz.ts';
+import { listPayloadLists, savePayloadList } from './lists.ts';
 
-export interface FuzzPlanning {}
+export type { FuzzCapabilities, FuzzPlanning } from './needs.ts';
 
-export const fuzzHandlers = {};
+export const fuzzHandlers = {
+  list_insertion_points: listInsertionPoints,
+  list_payload_lists: listPayloadLists,
+  save_payload_list: savePayloadList,
+  fuzz_request: fuzzRequest,
+};
 
-export const fuzzPlanners = {};
+export const fuzzPlanners = { fuzz_request: planFuzzRequest };

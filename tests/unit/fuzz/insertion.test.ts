@@ -177,8 +177,8 @@ describe('secrets', () => {
   });
 
   test('changing the name beside a plain one does not bring it to light', () => {
-    const { edit, masked } = setUp(request('/', JSON_TYPE, '[{"name":"password","value":"hunter2"}]'));
-    expect(masked(edit({ point: 'path:1', value: 'x' })).text()).not.toContain('hunter2');
+    const { edit, masked } = setUp(request('/', JSON_TYPE, '[{"name":"password","value":"4711"}]'));
+    expect(masked(edit({ point: 'path:1', value: 'x' })).text()).not.toContain('4711');
     expect(() => masked(edit({ point: 'json:name', value: 'x' })).text()).toThrow('unmask');
   });
 });
