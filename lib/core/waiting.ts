@@ -39,23 +39,34 @@ export class Serial {
 const BUSY_BATCH = 4;
 const LINGER_MS = 12;
 
+interface Batching<Item> {
+  /** The queue in which batches take their turns, if other work shares it. */
+  serial?: Serial;
+  /** The share of a batch's room that an item takes, from 0 to 1. */
+  weigh?: (item: Item) => number;
+}
+
 /** Gathers the items that arrive while one batch is being flushed into the next. */
-export function batched<Item>(flush: (items: Item[]) => Promise<void>): (item: Item) => Promise<void> {
-  const serial = new Serial();
-  let open: { items: Item[]; flushed: Promise<void> } | undefined;
+export function batched<Item>(
+  flush: (items: Item[]) => Promise<void>,
+  { serial = new Serial(), weigh }: Batching<Item> = {},
+): (item: Item) => Promise<void> {
+  let open: { items: Item[]; weight: number; flushed: Promise<void> } | undefined;
   let busyUntil = 0;
   return (item) => {
-    if (!open) {
+    const weight = weigh?.(item) ?? 0;
+    if (!open || open.weight + weight > 1) {
       const items: Item[] = [];
       const flushed = serial.run(async () => {
-        if (performance.now() < busyUntil) await sleep(LINGER_MS);
-        open = undefined;
+        if (open?.items === items && performance.now() < busyUntil) await sleep(LINGER_MS);
+        if (open?.items === items) open = undefined;
         await flush(items);
         busyUntil = items.length >= BUSY_BATCH ? performance.now() + LINGER_MS : 0;
       });
-      open = { items, flushed };
+      open = { items, weight: 0, flushed };
     }
     open.items.push(item);
+    open.weight += weight;
     return open.flushed;
   };
 }

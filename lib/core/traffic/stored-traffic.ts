@@ -1,6 +1,7 @@
 import { errorMessage } from '../errors.ts';
 import type { Annotation, Body, Exchange, ExchangeSummary, NewExchange, StreamMessage } from '../exchange.ts';
 import type { Query } from '../query/query.ts';
+import { Serial } from '../waiting.ts';
 import type { Change, Disk } from './disk.ts';
 import { History, weigh } from './history.ts';
 import { loading } from './load.ts';
@@ -11,9 +12,9 @@ import { toRow, toSummary } from './row.ts';
 import { reseal, seal } from './seal.ts';
 import { Searcher } from './search/searcher.ts';
 import { segmentSize } from './segment.ts';
+import { sharedWrites } from './shared-writes.ts';
 import type { SearchOptions, TrafficRecord, TrafficStore } from './store.ts';
 import { buildChunks, isFull, type NewChunk } from './stream-chunk.ts';
-import { WriteQueue } from './write-queue.ts';
 
 /** The journal is sealed when it reaches either size. It has no filters, so every search reads all of it. */
 interface JournalLimits {
@@ -48,9 +49,9 @@ class StoredTraffic implements TrafficStore {
   readonly #history: History;
   readonly #limits: JournalLimits;
   readonly #searcher: Searcher;
-  readonly #queue = new WriteQueue();
-  readonly #add = this.#queue.batched((calls: (readonly NewExchange[])[]) => this.#writeExchanges(calls));
-  readonly #append = this.#queue.batched((calls: Appended[]) => this.#writeMessages(calls));
+  readonly #queue = new Serial();
+  readonly #add = sharedWrites(this.#queue, (calls: (readonly NewExchange[])[]) => this.#writeExchanges(calls));
+  readonly #append = sharedWrites(this.#queue, (calls: Appended[]) => this.#writeMessages(calls));
 
   constructor(history: History, limits: JournalLimits) {
     this.#history = history;
