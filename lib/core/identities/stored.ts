@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { siteStorage } from '../page/held.ts';
 
 /** The name under which a request is sent with no credentials. */
 export const NOBODY = 'nobody';
@@ -20,6 +21,8 @@ const site = z.object({
   csrf: z.array(named),
   /** The token that a sign-in handed out. */
   issued: z.string().optional(),
+  /** What its pages had stored, which only a fenced tab is given. */
+  storage: siteStorage.optional(),
 });
 export type Site = z.infer<typeof site>;
 

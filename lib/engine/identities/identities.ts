@@ -64,9 +64,12 @@ export class Identities {
     return this.#borrowed.has(keyOf(name)) ? keyOf(name) : this.require(name).name;
   }
 
+  sitesOf(name: string): readonly Site[] {
+    return isNobody(name) ? [] : (this.#borrowed.get(keyOf(name)) ?? this.require(name).sites);
+  }
+
   apply(name: string, request: HttpRequest): HttpRequest {
-    const sites = isNobody(name) ? [] : (this.#borrowed.get(keyOf(name)) ?? this.require(name).sites);
-    return applyCredentials(request, sites, Date.now());
+    return applyCredentials(request, this.sitesOf(name), Date.now());
   }
 
   async absorb(name: string, exchange: NewExchange): Promise<void> {

@@ -7,6 +7,7 @@ import type { Session } from '../../core/identities/sessions.ts';
 import type { Site } from '../../core/identities/stored.ts';
 import { tabCookies, tabStorageText } from '../../platform/tab-credentials.ts';
 import type { Saved, SaveSource } from '../../tools/identities/needs.ts';
+import { takeStorage } from '../page/take-storage.ts';
 import type { Workspace } from '../workspace.ts';
 import { Roster } from './roster.ts';
 import { requireTab } from './tabs.ts';
@@ -73,6 +74,7 @@ export async function saveIdentity(
     const where = 'exchangeId' in source ? `#${source.exchangeId} carries` : 'That tab has';
     throw new Error(`${where} no cookie or token. Sign in first, or give an exchange that a signed-in user made.`);
   }
+  await takeStorage(workspace, sites, 'tabId' in source ? source.tabId : undefined);
   await teachVault(workspace, sites);
 
   const old = identities.find(given.name);
