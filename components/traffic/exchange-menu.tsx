@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { openInEditor } from '../../lib/client/editor-tabs.ts';
 import { copyItems, nameExchanges, readAnnotation, sendToSidescope } from '../../lib/client/exchange-actions.ts';
 import { citeIn, editsOf } from '../../lib/client/findings.ts';
+import { openInFuzzer } from '../../lib/client/fuzz.ts';
 import { compareExchanges, hasTabs, openedFinding } from '../../lib/client/navigation.ts';
 import { attempt } from '../../lib/client/toast.ts';
 import { worker } from '../../lib/client/worker.ts';
@@ -43,6 +44,7 @@ export function useExchangeMenu(): [itemsFor: (ids: readonly number[]) => MenuIt
       ...(ids.length === 2 && { Compare: () => compareExchanges(ids) }),
       ...(id !== undefined &&
         hasTabs.value && {
+          Fuzz: () => openInFuzzer(id),
           'Replay as…': () => setDialog(<ReplayAsDialog id={id} onClose={close} />),
           'Compare access…': () => setDialog(<CompareAccessDialog id={id} onClose={close} />),
           'Save as an identity…': () => setDialog(<SaveIdentityDialog exchangeId={id} onClose={close} />),

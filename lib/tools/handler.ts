@@ -128,6 +128,8 @@ export interface Plan {
   requests?: number;
   /** The most that the whole job will have sent by then, where that is more. */
   requestsInAll?: number;
+  /** Why it must ask in every mode, beyond what `orders` raise. */
+  concerns?: readonly string[];
   /** Hosts beyond those of `orders`. */
   hosts?: readonly string[];
   exchangeIds?: readonly number[];

@@ -28,7 +28,7 @@ export async function review(plan: Plan, workspace: Workspace, signal: AbortSign
   const orders = plan.orders?.slice(0, requestCount) ?? [];
   const read = readAhead(workspace.traffic, exchangeIds);
   const hosts = new Set(plan.hosts);
-  const concerns = new Set<string>();
+  const concerns = new Set(plan.concerns);
   const shown: Prepared[] = [];
   const failures: unknown[] = [];
 

@@ -1,14 +1,25 @@
+import { nextOrders } from '../../core/fuzz/orders.ts';
+import { fuzzJob } from '../../core/fuzz/stored.ts';
+import type { Order } from '../../core/request/order.ts';
 import type { TaskRecord } from '../../core/task.ts';
 import type { Plan } from '../../tools/handler.ts';
 import type { StepLog } from './step-log.ts';
+
+/** Tools whose orders are too many to keep. Each stretch of them is worked out from the task's binding. */
+export const DERIVED_ORDERS: Partial<
+  Record<string, (record: TaskRecord, finished: ReadonlySet<number>) => Promise<Order[]>>
+> = {
+  fuzz_request: ({ binding, stretch }, finished) => nextOrders(fuzzJob.parse(binding), stretch, finished),
+};
 
 /** The next stretch of a paused task. It is reviewed and shown like a new call, since no card may have shown it yet. */
 export async function planResumption(record: TaskRecord, steps: StepLog): Promise<Plan> {
   const { id, summary, done, total, orders, stretch, hosts, requestsSent } = record;
   const finished = new Set((await steps.results()).map(({ index }) => index));
+  const derived = await DERIVED_ORDERS[record.tool]?.(record, finished);
   // A plan lists its orders step by step.
-  const remaining = orders.filter((_, place) => !finished.has(Math.floor((place * total) / orders.length)));
-  const unlisted = Math.max(0, stretch - orders.length);
+  const remaining = derived ?? orders.filter((_, place) => !finished.has(Math.floor((place * total) / orders.length)));
+  const unlisted = derived ? 0 : Math.max(0, stretch - orders.length);
   const requests = Math.min(stretch, remaining.length + unlisted);
   return {
     summary: `Resume ${id}, which has done ${done} of ${total}: ${summary}`,

@@ -7,7 +7,7 @@ import type { Application } from '../dispatch/gate.ts';
 import type { Warrant } from '../egress/egress.ts';
 import type { Reporting } from '../problems.ts';
 import type { Workspace } from '../workspace.ts';
-import { planResumption } from './resumption.ts';
+import { DERIVED_ORDERS, planResumption } from './resumption.ts';
 import { Task, type TaskSetting } from './task.ts';
 
 export interface TaskHooks extends Pick<TaskSetting, 'run' | 'tell'> {
@@ -107,7 +107,7 @@ export class TaskEngine {
       ...about,
       ...progress,
       exchangeIds,
-      orders,
+      orders: tool in DERIVED_ORDERS ? [] : orders,
       binding,
       hosts,
       permit,
