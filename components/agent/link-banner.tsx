@@ -1,11 +1,17 @@
 import type { VNode } from 'preact';
+import { isOutside } from '../../lib/client/chat.ts';
 import { attempt } from '../../lib/client/toast.ts';
 import { useSteadyLink } from '../../lib/client/use-agent.ts';
 import { worker } from '../../lib/client/worker.ts';
 import { Banner } from '../common/banner.tsx';
 
-/** Silent when connected, and when unpaired, which the pairing card speaks for. */
+/** For the chat, where the server does not matter to a session with an outside agent. */
 export function LinkBanner(): VNode | null {
+  return isOutside.value ? null : <ServerBanner />;
+}
+
+/** Silent when connected, and when unpaired, which the pairing card speaks for. */
+export function ServerBanner(): VNode | null {
   const link = useSteadyLink();
   switch (link.status) {
     case 'connecting':

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { FormFields } from '../../lib/client/rules-form.ts';
 import { announce } from '../../lib/client/toast.ts';
 import { worker } from '../../lib/client/worker.ts';
-import type { ModelStatus } from '../../lib/protocol/model.ts';
+import { contextWindow, type ModelStatus } from '../../lib/protocol/model.ts';
 import { Select } from '../common/controls.tsx';
 import { Field, Form } from '../common/form.tsx';
 
@@ -25,7 +25,14 @@ export function ModelCard({ model }: { model: ModelStatus }): VNode {
   const saved = current?.provider === provider.id ? current : undefined;
   const save = async (field: FormFields): Promise<void> => {
     const [name, url, key] = [field('name').trim(), field('url').trim(), field('key').trim()];
-    await worker.saveModel({ provider: provider.id, name, url: url || undefined, key: key || undefined });
+    const size = field('window');
+    await worker.saveModel({
+      provider: provider.id,
+      name,
+      url: url || undefined,
+      key: key || undefined,
+      contextWindow: size === '' ? undefined : Number(size),
+    });
     announce(`The agent now uses ${name}.`);
   };
   return (
@@ -61,6 +68,19 @@ export function ModelCard({ model }: { model: ModelStatus }): VNode {
               name="url"
               defaultValue={saved?.url ?? provider.defaultUrl}
               required={provider.needsUrl}
+            />
+          </Field>
+          <Field
+            label="Context window in tokens (optional)"
+            hint="A small window gets a shorter prompt and fewer tools at first. Long sessions are summarised to fit."
+          >
+            <input
+              type="number"
+              name="window"
+              defaultValue={saved?.contextWindow}
+              placeholder={String(provider.defaultWindow)}
+              min={contextWindow.minValue ?? undefined}
+              max={contextWindow.maxValue ?? undefined}
             />
           </Field>
         </div>

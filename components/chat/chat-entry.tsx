@@ -1,96 +1,111 @@
-import { Clock, Paperclip } from 'lucide-preact';
+import { Brain, FoldVertical, RotateCw } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { prettyJson } from '../../lib/client/pretty-json.ts';
-import { briefArguments, type Entry, type ToolItem } from '../../lib/client/transcript.ts';
-import { toolTitle } from '../../lib/client/words.ts';
-import { state } from '../../lib/client/worker.ts';
+import { formatDuration } from '../../lib/client/format.ts';
+import type { Entry } from '../../lib/client/transcript.ts';
 import type { ChatItem } from '../../lib/core/chat.ts';
 import { Banner } from '../common/banner.tsx';
 import { StatusWord } from '../common/controls.tsx';
 import { Disclosure } from '../common/disclosure.tsx';
 import { LongText } from '../common/text.tsx';
-import { Citation, withCitations } from '../traffic/citation.tsx';
+import { withCitations } from '../traffic/citation.tsx';
 import { Markdown } from './markdown.tsx';
+import { ToolCall } from './tool-call.tsx';
+import { UserMessage } from './user-message.tsx';
 
-/** Preact skips a node that it has already drawn, so an unchanged item costs nothing. */
-export function ChatEntry({ item, local }: Entry): VNode {
-  return useMemo(() => {
-    switch (item.kind) {
-      case 'user':
-        return <UserMessage item={item} />;
-      case 'assistant':
-        return (
-          <article aria-label="Agent">
-            <Markdown text={item.text} />
-          </article>
-        );
-      case 'tool':
-        return <ToolCall item={item} local={local} />;
-      case 'notice':
-        return <p class="notice hint lines">{withCitations(item.text)}</p>;
-      case 'error':
-        return <Banner tone="bad">{item.text}</Banner>;
-    }
-  }, [item]);
+function sameReply(a: ChatItem | undefined, b: ChatItem): boolean {
+  return a?.kind === 'tool' && b.kind === 'tool' && a.replyId !== undefined && a.replyId === b.replyId;
 }
 
-function UserMessage({ item }: { item: Extract<ChatItem, { kind: 'user' }> }): VNode {
+export function Entries({ entries }: { entries: readonly Entry[] }): VNode {
   return (
-    <article class="user-message stack" aria-label="You">
-      {item.text !== '' && <p class="lines">{withCitations(item.text)}</p>}
-      {item.attachments.map(({ label, text, exchangeId }) => (
+    <>
+      {entries.map((entry, index) => {
+        const before = entries[index - 1];
+        const joined = !before?.nested && sameReply(before?.item, entry.item);
+        return <ChatEntry key={`${entry.item.kind}:${entry.item.id}`} {...entry} joined={joined} />;
+      })}
+    </>
+  );
+}
+
+/** Preact skips a node that it has already drawn, so an unchanged item costs nothing. */
+function ChatEntry({ item, local, nested = [], joined }: Entry & { joined: boolean }): VNode {
+  const drawn = useMemo(() => draw(item, local, joined), [item, joined]);
+  const subtask = item.kind === 'tool' ? item.subtask : undefined;
+  return (
+    <>
+      {drawn}
+      {subtask && (
         <Disclosure
+          class="subtask"
+          startsOpen={subtask.status === 'running'}
           summary={
             <>
-              <Paperclip /> <span class="clip">{label}</span>
+              <span class="grow clip">Sub-task: {subtask.name}</span>
+              <StatusWord status={subtask.status} />
             </>
           }
         >
-          {exchangeId !== undefined && (
-            <p>
-              <Citation id={exchangeId} />
-            </p>
-          )}
-          <LongText text={text} />
+          <div class="entries" role="group" aria-label={`Sub-task: ${subtask.name}`}>
+            <Entries entries={nested} />
+          </div>
         </Disclosure>
-      ))}
-      {!item.delivered && (
-        <p class="row hint">
-          <Clock /> Waiting to be delivered
-        </p>
       )}
-    </article>
+    </>
   );
 }
 
-function ToolCall({ item, local }: { item: ToolItem; local: boolean }): VNode {
-  const asking = item.status === 'running' && state.approvals.some(({ callId }) => callId === item.id);
-  const args = (
-    <>
-      <h4>Arguments</h4>
-      <LongText text={prettyJson(item.args) ?? item.args} />
-    </>
-  );
-  return (
-    <Disclosure
-      class="tool-call"
-      startsOpen={local}
-      summary={
-        <>
-          <span class="tool-name clip">{local ? `/${item.tool}` : toolTitle(item.tool)}</span>
-          <span class="tool-brief clip mono hint">{briefArguments(item.args)}</span>
-          <StatusWord status={asking ? 'asking' : item.status} />
-        </>
-      }
-    >
-      {!local && args}
-      {item.result !== undefined && (
-        <>
-          <h4>{local ? 'Result, not sent to the model' : 'What the model received'}</h4>
-          <LongText text={item.result} draw={(text) => withCitations(text, true)} />
-        </>
-      )}
-    </Disclosure>
-  );
+function draw(item: ChatItem, local: boolean, joined: boolean): VNode {
+  switch (item.kind) {
+    case 'user':
+      return <UserMessage item={item} />;
+    case 'assistant':
+      return (
+        <article aria-label={item.parentId === undefined ? 'Agent' : 'Sub-task'}>
+          <Markdown text={item.text} />
+        </article>
+      );
+    case 'tool':
+      return <ToolCall item={item} local={local} joined={joined} />;
+    case 'reasoning':
+      return (
+        <Disclosure
+          class="aside"
+          summary={
+            <>
+              <Brain /> Reasoning
+            </>
+          }
+        >
+          <p class="notice hint lines">{withCitations(item.text, true)}</p>
+        </Disclosure>
+      );
+    case 'compaction':
+      return (
+        <Disclosure
+          class="aside"
+          summary={
+            <>
+              <FoldVertical /> Earlier messages were summarised for the model
+            </>
+          }
+        >
+          <LongText text={item.text} draw={(text) => withCitations(text, true)} />
+        </Disclosure>
+      );
+    case 'retry':
+      return (
+        <p class="row top hint">
+          <RotateCw />
+          <span class="grow">
+            {item.cause} Trying again{item.waitMs >= 1000 && ` in ${formatDuration(item.waitMs)}`}.
+          </span>
+        </p>
+      );
+    case 'notice':
+      return <p class="notice hint lines">{withCitations(item.text)}</p>;
+    case 'error':
+      return <Banner tone="bad">{item.text}</Banner>;
+  }
 }

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp, Plus } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { openNewSession, sessionId } from '../../lib/client/chat.ts';
+import { openedSession, openNewSession, sessionId } from '../../lib/client/chat.ts';
 import { attempt } from '../../lib/client/toast.ts';
 import { sessionTitle } from '../../lib/client/words.ts';
 import { state, worker } from '../../lib/client/worker.ts';
@@ -9,14 +9,17 @@ import { Banner } from '../common/banner.tsx';
 import { IconButton } from '../common/controls.tsx';
 import './chat.css';
 import { Composer } from './composer.tsx';
+import { PlanStrip } from './plan-strip.tsx';
 import { SessionList } from './session-list.tsx';
 import { Transcript } from './transcript.tsx';
+import { UsageButton } from './usage.tsx';
 
 /** `composing` is false while an approval card has the composer's place. */
 export function ChatView({ composing }: { composing: boolean }): VNode {
   const id = sessionId.value;
   const [listing, setListing] = useState(false);
   const closeList = (): void => setListing(false);
+  const othersRunning = state.sessions.filter((session) => session.running && session.id !== id).length;
   useEffect(closeList, [state.attachments.length]);
   return (
     <div class="column">
@@ -26,7 +29,9 @@ export function ChatView({ composing }: { composing: boolean }): VNode {
           <span class="clip">{sessionTitle(state.sessions, id)}</span>
           {listing ? <ChevronUp /> : <ChevronDown />}
         </button>
+        {othersRunning > 0 && <span class="status busy">{othersRunning} more running</span>}
         <span class="grow" />
+        {openedSession.value && <UsageButton key={id} />}
         <IconButton
           icon={Plus}
           label="Start a session"
@@ -40,12 +45,13 @@ export function ChatView({ composing }: { composing: boolean }): VNode {
         <SessionList onOpened={closeList} />
       ) : (
         <>
-          {state.sessions.some((session) => session.id === id && session.elsewhere) && (
+          {openedSession.value?.elsewhere && (
             <Banner tone="warn" action={<button onClick={() => attempt(worker.claimSession(id))}>Claim</button>}>
               This session runs its tools in another browser. Claim it to run them here.
             </Banner>
           )}
           <Transcript />
+          {composing && <PlanStrip />}
           {composing && <Composer />}
         </>
       )}

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Tool } from '../../lib/catalog/index.ts';
 import { attachFiles } from '../../lib/client/actions.ts';
-import { draft, sessionId, setDraft, submitDraft } from '../../lib/client/chat.ts';
+import { draft, isOutside, openedSession, sessionId, setDraft, submitDraft } from '../../lib/client/chat.ts';
 import { commandTool, completions, isCommand } from '../../lib/client/slash-command.ts';
 import { state } from '../../lib/client/worker.ts';
 import { errorMessage } from '../../lib/core/errors.ts';
@@ -12,7 +12,17 @@ import { FilePicker, IconButton } from '../common/controls.tsx';
 import { AttachmentChips } from './attachment-chips.tsx';
 import { ArgumentHints, completionId, Completions, COMPLETIONS_ID } from './command-help.tsx';
 
-export const COMPOSER_ID = 'composer';
+const COMPOSER_ID = 'composer';
+
+export function focusComposer(): void {
+  document.getElementById(COMPOSER_ID)?.focus();
+}
+
+function agentName(): string | undefined {
+  return isOutside.value
+    ? `Outside agent ${URL.parse(state.outsideAgent?.url ?? '')?.host ?? ''}`
+    : state.model?.current?.name;
+}
 
 export function Composer(): VNode {
   const text = draft.value;
@@ -24,7 +34,7 @@ export function Composer(): VNode {
   const offered = helpClosed ? [] : completions(text);
   const active = offered.at(steps % offered.length);
   const hinted = helpClosed || active ? undefined : commandTool(text);
-  const running = state.sessions.some((session) => session.id === sessionId.value && session.running);
+  const running = openedSession.value?.running;
   const empty = text.trim() === '' && state.attachments.length === 0;
 
   useLayoutEffect(() => {
@@ -98,9 +108,7 @@ export function Composer(): VNode {
           <FilePicker multiple onPick={attachFiles}>
             {(pick) => <IconButton icon={Paperclip} label="Attach text files" onClick={pick} />}
           </FilePicker>
-          <span class="grow clip hint">
-            {isCommand(text) ? 'Runs at once, without the model' : state.model?.current?.name}
-          </span>
+          <span class="grow clip hint">{isCommand(text) ? 'Runs at once, without the model' : agentName()}</span>
           <button class="icon primary" aria-label="Send" title="Send (Enter)" disabled={empty} onClick={send}>
             <ArrowUp />
           </button>

@@ -1,30 +1,19 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import type { MarkedToken, Token, Tokens } from 'marked';
 import type { ComponentChildren, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { lexMarkdown, MAX_DEPTH } from '../../lib/core/markdown-tokens.ts';
 import { Exact } from '../common/text.tsx';
 import { withCitations } from '../traffic/citation.tsx';
-
-/** Deeper than any real answer nests. Below it, tokens are shown as they were written. */
-const MAX_DEPTH = 24;
 
 /** Model output is untrusted: no token becomes raw HTML, a link or anything that loads. */
 export function Markdown({ text }: { text: string }): VNode {
   return (
     <div class="markdown">
-      {lex(text).map((token) => (
+      {lexMarkdown(text).map((token) => (
         <Block token={token} />
       ))}
     </div>
   );
-}
-
-function lex(text: string): Token[] {
-  try {
-    return Lexer.lex(text, { gfm: true, breaks: true });
-  } catch {
-    // Thousands of nested quotes overflow the lexer's stack.
-    return [{ type: 'code', raw: text, text }];
-  }
 }
 
 /** While an answer streams, only its last block changes. */

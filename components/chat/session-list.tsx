@@ -1,27 +1,74 @@
-import { Archive, ArchiveRestore, Check, Pencil, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { deleteSession, openSession, sessionId } from '../../lib/client/chat.ts';
-import { formatTime } from '../../lib/client/format.ts';
+import { openSession } from '../../lib/client/chat.ts';
+import { formatCount } from '../../lib/client/format.ts';
 import { attempt } from '../../lib/client/toast.ts';
 import { useLoad } from '../../lib/client/use-load.ts';
 import { UNTITLED } from '../../lib/client/words.ts';
 import { state, worker } from '../../lib/client/worker.ts';
 import type { ChatSession } from '../../lib/core/chat.ts';
-import { ErrorBanner } from '../common/banner.tsx';
-import { IconButton } from '../common/controls.tsx';
-import { Confirm } from '../common/dialog.tsx';
+import { Banner, ErrorBanner } from '../common/banner.tsx';
+import { SearchBox } from '../common/controls.tsx';
 import { Disclosure } from '../common/disclosure.tsx';
-import { Form } from '../common/form.tsx';
+import { SessionRow } from './session-row.tsx';
 
 interface ListProps {
   onOpened: () => void;
 }
 
 export function SessionList({ onOpened }: ListProps): VNode {
-  const { current = [], archived = [] } = Object.groupBy(
-    state.sessions.toSorted((a, b) => b.updatedAt - a.updatedAt),
-    (session) => (session.archived ? 'archived' : 'current'),
+  const [typed, setTyped] = useState('');
+  // Only on Enter: the first letters of a secret are not masked, and would reach the server as they were typed.
+  const [words, setWords] = useState('');
+  return (
+    <div class="scroll padded stack">
+      <form
+        role="search"
+        onSubmit={(event) => {
+          event.preventDefault();
+          setWords(typed.trim());
+        }}
+      >
+        <SearchBox
+          label="Search sessions"
+          placeholder="Search all sessions (Enter)"
+          value={typed}
+          onInput={(value) => {
+            setTyped(value);
+            if (value === '') setWords('');
+          }}
+        />
+      </form>
+      {words === '' ? <AllSessions onOpened={onOpened} /> : <Matches key={words} words={words} onOpened={onOpened} />}
+    </div>
+  );
+}
+
+function Matches({ words, onOpened }: ListProps & { words: string }): VNode {
+  const { value, error } = useLoad(() => worker.searchSessions(words), [state.link.status]);
+  const snippets = new Map(value?.matches.map(({ id, snippet }) => [id, snippet]));
+  const found = state.sessions.filter(({ id }) => snippets.has(id));
+  return (
+    <>
+      <ErrorBanner error={error} />
+      {value?.missed !== undefined && (
+        <Banner tone="warn">The server’s sessions were not searched. {value.missed}</Banner>
+      )}
+      <p class="hint" role="status">
+        {value && `${formatCount(found.length, 'session')} with all of these words in the title or in one message.`}
+      </p>
+      <ul class="items" aria-label="Matching sessions">
+        {found.map((session) => (
+          <SessionRow key={session.id} session={session} snippet={snippets.get(session.id)} onOpened={onOpened} />
+        ))}
+      </ul>
+    </>
+  );
+}
+
+function AllSessions({ onOpened }: ListProps): VNode {
+  const { current = [], archived = [] } = Object.groupBy(state.sessions, (session) =>
+    session.archived ? 'archived' : 'current',
   );
   const list = (label: string, sessions: readonly ChatSession[]): VNode => (
     <ul class="items" aria-label={label}>
@@ -31,7 +78,7 @@ export function SessionList({ onOpened }: ListProps): VNode {
     </ul>
   );
   return (
-    <div class="scroll padded stack">
+    <>
       {current.length > 0 ? (
         list('Sessions', current)
       ) : (
@@ -40,85 +87,13 @@ export function SessionList({ onOpened }: ListProps): VNode {
       {archived.length > 0 && (
         <Disclosure summary={`Archived (${archived.length})`}>{list('Archived sessions', archived)}</Disclosure>
       )}
-      <Disclosure summary="From other browsers">
-        <OtherSessions onOpened={onOpened} />
-      </Disclosure>
-    </div>
-  );
-}
-
-function SessionRow({ session, onOpened }: ListProps & { session: ChatSession }): VNode {
-  const { id, archived } = session;
-  const title = session.title || UNTITLED;
-  const [doing, setDoing] = useState<'rename' | 'delete'>();
-  const finish = (): void => setDoing(undefined);
-  if (doing === 'rename') {
-    return (
-      <li onKeyDown={({ key }) => key === 'Escape' && finish()}>
-        <Form
-          label="Rename session"
-          onSubmit={(field) => worker.updateSession(id, { title: field('title').trim() }).then(finish)}
-        >
-          <div class="row">
-            <input
-              ref={selectAll}
-              class="grow"
-              name="title"
-              aria-label="Title"
-              defaultValue={title}
-              maxLength={200}
-              pattern=".*\S.*"
-              required
-            />
-            <button class="icon" aria-label="Save title">
-              <Check />
-            </button>
-          </div>
-        </Form>
-      </li>
-    );
-  }
-  return (
-    <li class="row tight">
-      <button
-        class="session plain grow"
-        aria-current={id === sessionId.value}
-        onClick={() => {
-          openSession(id);
-          onOpened();
-        }}
-      >
-        <span class="clip">{title}</span>
-        <span class="hint clip">
-          {formatTime(session.updatedAt).slice(0, 16)}
-          {session.running && ' · running'}
-          {session.elsewhere && ' · in another browser'}
-        </span>
-      </button>
-      <IconButton icon={Pencil} label="Rename" onClick={() => setDoing('rename')} />
-      <IconButton
-        icon={archived ? ArchiveRestore : Archive}
-        label={archived ? 'Restore' : 'Archive'}
-        onClick={() => attempt(worker.updateSession(id, { archived: !archived }))}
-      />
-      <IconButton icon={Trash2} label="Delete" onClick={() => setDoing('delete')} />
-      {doing === 'delete' && (
-        <Confirm
-          title="Delete this session?"
-          action="Delete session"
-          onConfirm={() => deleteSession(id)}
-          onClose={finish}
-        >
-          <p>“{title}” is deleted from the agent server for good. Its traffic and activity stay.</p>
-        </Confirm>
+      {state.link.status !== 'unpaired' && (
+        <Disclosure summary="From other browsers">
+          <OtherSessions onOpened={onOpened} />
+        </Disclosure>
       )}
-    </li>
+    </>
   );
-}
-
-function selectAll(input: HTMLInputElement | null): void {
-  input?.focus();
-  input?.select();
 }
 
 function OtherSessions({ onOpened }: ListProps): VNode {

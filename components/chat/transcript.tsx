@@ -1,30 +1,29 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { chatItems, localItems, sessionId } from '../../lib/client/chat.ts';
+import { chat, isOutside, localItems, openedSession, sessionId } from '../../lib/client/chat.ts';
 import { formatCount } from '../../lib/client/format.ts';
-import { interleave } from '../../lib/client/transcript.ts';
+import { interleave, nest } from '../../lib/client/transcript.ts';
 import { useKnownModel } from '../../lib/client/use-agent.ts';
 import { state } from '../../lib/client/worker.ts';
 import type { ChatItem } from '../../lib/core/chat.ts';
 import { ModelCard } from '../agent/model-card.tsx';
+import { OutsideCard, OutsideOffer } from '../agent/outside-card.tsx';
 import { PairingCard } from '../agent/pairing-card.tsx';
-import { ChatEntry } from './chat-entry.tsx';
+import { Entries } from './chat-entry.tsx';
+import { RunEnd } from './run-end.tsx';
 import { Welcome } from './welcome.tsx';
 
 const PAGE_ITEMS = 100;
 const NEAR_END_PX = 40;
 
 export function Transcript(): VNode {
-  const items = chatItems.value;
-  return items === undefined ? <div class="scroll" /> : <LoadedTranscript key={sessionId.value} items={items} />;
+  const loaded = chat.value;
+  return loaded === undefined ? <div class="scroll" /> : <LoadedTranscript key={sessionId.value} loaded={loaded} />;
 }
 
-function LoadedTranscript({ items }: { items: readonly ChatItem[] }): VNode {
-  const entries = interleave(
-    items,
-    localItems.value.filter((local) => local.sessionId === sessionId.value),
-  );
-  const running = state.sessions.some((session) => session.id === sessionId.value && session.running);
+function LoadedTranscript({ loaded: { items } }: { loaded: { items: readonly ChatItem[] } }): VNode {
+  const running = openedSession.value?.running ?? false;
+  const asking = state.approvals.some((card) => card.sessionId === sessionId.value);
   const setUp = useSetUpCard(items.at(-1));
 
   const scroller = useRef<HTMLDivElement>(null);
@@ -33,8 +32,11 @@ function LoadedTranscript({ items }: { items: readonly ChatItem[] }): VNode {
 
   // Early items are left undrawn, but more are folded away only while the tester is reading at the end.
   const [lastFold, setFolded] = useState(0);
-  const outgrown = following.current && entries.length - lastFold > 2 * PAGE_ITEMS;
-  const folded = outgrown || lastFold > entries.length ? Math.max(0, entries.length - PAGE_ITEMS) : lastFold;
+  const outgrown = following.current && items.length - lastFold > 2 * PAGE_ITEMS;
+  const folded =
+    outgrown || (lastFold > 0 && lastFold >= items.length) ? Math.max(0, items.length - PAGE_ITEMS) : lastFold;
+  const locals = localItems.value.filter((local) => local.sessionId === sessionId.value);
+  const entries = nest(interleave(items, locals, folded));
   useLayoutEffect(() => setFolded(folded), [folded]);
   function unfold(): void {
     following.current = false;
@@ -51,11 +53,13 @@ function LoadedTranscript({ items }: { items: readonly ChatItem[] }): VNode {
     return () => observer.disconnect();
   }, []);
   // What the tester has just sent always comes into view.
-  const own = entries.findLastIndex(({ item, local }) => local || item.kind === 'user');
+  const own = useRef('');
+  const last = entries.at(-1);
+  if (last?.local || last?.item.kind === 'user') own.current = last.item.id;
   useLayoutEffect(() => {
     following.current = true;
     follow();
-  }, [own]);
+  }, [own.current]);
 
   function onScroll({ scrollTop, scrollHeight, clientHeight }: HTMLElement): void {
     if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) following.current = true;
@@ -77,11 +81,10 @@ function LoadedTranscript({ items }: { items: readonly ChatItem[] }): VNode {
         {entries.length === 0 && setUp === undefined && <Welcome />}
         {folded > 0 && <button onClick={unfold}>Show more of {formatCount(folded, 'earlier item')}</button>}
         <div class="entries" role="log" aria-label="Conversation" aria-busy={running}>
-          {entries.slice(folded).map(({ item, local }) => (
-            <ChatEntry key={`${item.kind}:${item.id}`} item={item} local={local} />
-          ))}
+          <Entries entries={entries} />
         </div>
-        {running && state.approvals.length === 0 && <p class="status busy">Working…</p>}
+        {running && !asking && <p class="status busy">Working…</p>}
+        {!running && <RunEnd entries={entries} />}
         {setUp}
       </div>
     </div>
@@ -91,8 +94,16 @@ function LoadedTranscript({ items }: { items: readonly ChatItem[] }): VNode {
 function useSetUpCard(last: ChatItem | undefined): VNode | undefined {
   const { link } = state;
   const model = useKnownModel();
-  if (link.status === 'unpaired' || link.status === 'rejected') return <PairingCard />;
+  if (isOutside.value) return state.outsideAgent ? undefined : <OutsideCard />;
+  // A session stays with the server once it has begun there.
+  const withOffer = (card: VNode): VNode => (
+    <>
+      {card}
+      {openedSession.value === undefined && <OutsideOffer />}
+    </>
+  );
+  if (link.status === 'unpaired' || link.status === 'rejected') return withOffer(<PairingCard />);
   if (model === null) return undefined;
   const needed = model.current === null || (last?.kind === 'error' && last.needsModelSetup);
-  return needed ? <ModelCard model={model} /> : undefined;
+  return needed ? withOffer(<ModelCard model={model} />) : undefined;
 }

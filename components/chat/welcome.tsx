@@ -4,8 +4,16 @@ import { draft, setDraft } from '../../lib/client/chat.ts';
 import { showSettings } from '../../lib/client/windows.ts';
 import { state } from '../../lib/client/worker.ts';
 import { Empty } from '../common/empty.tsx';
-import { COMPOSER_ID } from './composer.tsx';
+import { focusComposer } from './composer.tsx';
 
+const BEFORE_SCOPE = [
+  'What can you do, and what will you ask me first?',
+  'How do I write scope rules for my programme?',
+];
+const BEFORE_TRAFFIC = [
+  'What should I browse first, to give you enough to work with?',
+  'Help me plan a test of this target',
+];
 const ABOUT_TRAFFIC = [
   'Map the endpoints I have visited so far',
   'How does this app keep me signed in?',
@@ -19,7 +27,19 @@ const ABOUT_ATTACHMENT = [
 
 function suggest(question: string): void {
   setDraft(draft.value.trim() === '' ? question : `${draft.value}\n${question}`);
-  document.getElementById(COMPOSER_ID)?.focus();
+  focusComposer();
+}
+
+function Suggestions({ questions }: { questions: readonly string[] }): VNode {
+  return (
+    <div class="suggestions" role="group" aria-label="Suggested questions">
+      {questions.map((question) => (
+        <button key={question} onClick={() => suggest(question)}>
+          {question}
+        </button>
+      ))}
+    </div>
+  );
 }
 
 export function Welcome(): VNode {
@@ -33,19 +53,22 @@ export function Welcome(): VNode {
         <button class="primary" onClick={() => showSettings('scope')}>
           Set the scope
         </button>
+        <Suggestions questions={BEFORE_SCOPE} />
+      </Empty>
+    );
+  }
+  if (state.exchangeCount === 0 && state.attachments.length === 0) {
+    return (
+      <Empty icon={Crosshair} title="Browse the target">
+        <p>Nothing is recorded yet. Open an in-scope page and use it as usual, or import traffic in Files.</p>
+        <Suggestions questions={BEFORE_TRAFFIC} />
       </Empty>
     );
   }
   return (
     <Empty icon={Crosshair} title="What shall we look at?">
-      <p>Browse the target, then ask about it. Right-click a page or link to send it here, or type / to run a tool.</p>
-      <div class="suggestions">
-        {(state.attachments.length > 0 ? ABOUT_ATTACHMENT : ABOUT_TRAFFIC).map((question) => (
-          <button key={question} onClick={() => suggest(question)}>
-            {question}
-          </button>
-        ))}
-      </div>
+      <p>Ask about what you have browsed. Right-click a page or link to send it here, or type / to run a tool.</p>
+      <Suggestions questions={state.attachments.length > 0 ? ABOUT_ATTACHMENT : ABOUT_TRAFFIC} />
     </Empty>
   );
 }

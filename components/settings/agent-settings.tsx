@@ -1,8 +1,11 @@
 import type { VNode } from 'preact';
 import { useKnownModel, useSteadyLink } from '../../lib/client/use-agent.ts';
-import { LinkBanner } from '../agent/link-banner.tsx';
+import { state } from '../../lib/client/worker.ts';
+import { ServerBanner } from '../agent/link-banner.tsx';
 import { ModelCard } from '../agent/model-card.tsx';
+import { OutsideCard, OutsideOffer } from '../agent/outside-card.tsx';
 import { PairingCard } from '../agent/pairing-card.tsx';
+import { SkillList } from '../agent/skill-list.tsx';
 import { Banner } from '../common/banner.tsx';
 import { Disclosure } from '../common/disclosure.tsx';
 
@@ -12,9 +15,11 @@ export function AgentSettings(): VNode {
   const paired = link.status !== 'unpaired' && link.status !== 'rejected';
   return (
     <>
-      <LinkBanner />
+      {state.outsideAgent && <OutsideCard />}
+      <ServerBanner />
       {link.status === 'connected' && <Banner tone="good">Connected to the agent server at {link.serverUrl}</Banner>}
       {paired && model !== null && <ModelCard model={model} />}
+      {link.status === 'connected' && <SkillList />}
       {paired ? (
         <Disclosure summary="Pair with another server">
           <PairingCard />
@@ -22,6 +27,7 @@ export function AgentSettings(): VNode {
       ) : (
         <PairingCard />
       )}
+      {!state.outsideAgent && <OutsideOffer />}
     </>
   );
 }

@@ -1,16 +1,22 @@
-import { batch, effect, signal, untracked } from '@preact/signals';
-import type { ChatItem } from '../core/chat.ts';
+import { batch, computed, effect, signal, untracked } from '@preact/signals';
+import type { ChatItem, ChatStatus } from '../core/chat.ts';
 import { errorMessage } from '../core/errors.ts';
 import type { ToolResult } from '../core/worker-api.ts';
 import { recall, remember } from './remembered.ts';
 import { isCommand, parseCommand } from './slash-command.ts';
 import { attempt } from './toast.ts';
 import { applyUpdate, type LocalItem } from './transcript.ts';
+import { saveFile } from './windows.ts';
 import { connection, engagementId, state, worker } from './worker.ts';
 
 export const sessionId = signal('');
-/** Undefined until the worker has sent the open session. */
-export const chatItems = signal<readonly ChatItem[]>();
+/** Undefined until the worker has sent the open session. Each update changes the list in place, and wraps it anew. */
+export const chat = signal<{ items: ChatItem[] }>();
+export const chatStatus = signal<ChatStatus>({});
+/** Undefined until its first message. */
+export const openedSession = computed(() => state.sessions.find(({ id }) => id === sessionId.value));
+/** Whether the open session is, or will be, with an outside agent. */
+export const isOutside = computed(() => openedSession.value?.outside ?? Boolean(state.outsideAgent));
 export const localItems = signal<readonly LocalItem[]>([]);
 export const draft = signal('');
 
@@ -24,7 +30,8 @@ export function openSession(id: string): void {
   remember('session', id);
   batch(() => {
     sessionId.value = id;
-    chatItems.value = undefined;
+    chat.value = undefined;
+    chatStatus.value = {};
     draft.value = recall(`draft/${id}`) ?? '';
   });
 }
@@ -45,10 +52,18 @@ export async function deleteSession(id: string): Promise<void> {
   if (id === sessionId.value) openNewSession();
 }
 
+export async function exportSession(id: string): Promise<void> {
+  saveFile('chat.md', await worker.exportSession(id));
+}
+
 /** Keeps the panel on its engagement's session, through switches and restarts of the worker. */
 export function followSessions(): void {
   connection.onChat = (update) => {
-    if (update.sessionId === sessionId.value) chatItems.value = applyUpdate(chatItems.value ?? [], update);
+    if (update.sessionId !== sessionId.value) return;
+    batch(() => {
+      chat.value = { items: applyUpdate(chat.value?.items ?? [], update) };
+      if (update.status) chatStatus.value = update.status;
+    });
   };
   // The same session may be open in the side panel, the workbench and DevTools.
   addEventListener('storage', ({ key, newValue }) => {
@@ -86,7 +101,7 @@ export async function submitDraft(): Promise<void> {
 async function runCommand(tool: string, args: Record<string, unknown>): Promise<ToolResult> {
   const started: LocalItem = {
     sessionId: sessionId.value,
-    position: chatItems.value?.length ?? 0,
+    position: chat.value?.items.length ?? 0,
     item: { id: crypto.randomUUID(), kind: 'tool', tool, args: JSON.stringify(args), status: 'running' },
   };
   localItems.value = [...localItems.value, started];

@@ -1,6 +1,4 @@
-import type { ChatItem, ChatUpdate } from '../core/chat.ts';
-
-export type ToolItem = Extract<ChatItem, { kind: 'tool' }>;
+import type { ChatItem, ChatUpdate, ToolItem } from '../core/chat.ts';
 
 /** The result of a slash command. It lives in this view alone, and the model never sees it. */
 export interface LocalItem {
@@ -13,19 +11,35 @@ export interface LocalItem {
 export interface Entry {
   item: ChatItem;
   local: boolean;
+  /** The items of the sub-task that this call started. */
+  nested?: Entry[];
 }
 
-/** Items before `from` keep their identity, which is what spares them from rendering again. */
-export function applyUpdate(items: readonly ChatItem[], update: ChatUpdate): ChatItem[] {
-  return [...items.slice(0, update.from), ...update.items];
+/** In place, so that it costs only what has changed. Items before `from` keep their identity, and are not drawn again. */
+export function applyUpdate(items: ChatItem[], update: ChatUpdate): ChatItem[] {
+  items.length = Math.min(items.length, update.from);
+  for (const item of update.items) items.push(item);
+  return items;
 }
 
-export function interleave(items: readonly ChatItem[], locals: readonly LocalItem[]): Entry[] {
-  const entries = items.map((item) => ({ item, local: false }));
+/** The items from index `from` onwards, with the local ones that were run among them. */
+export function interleave(items: readonly ChatItem[], locals: readonly LocalItem[], from = 0): Entry[] {
+  const entries = items.slice(from).map((item) => ({ item, local: false }));
   for (const { position, item } of locals.toReversed()) {
-    entries.splice(Math.min(position, items.length), 0, { item, local: true });
+    if (position >= from) entries.splice(Math.min(position, items.length) - from, 0, { item, local: true });
   }
   return entries;
+}
+
+/** Moves a sub-task's items under the call that started it. If that call is folded away, they stay where they are. */
+export function nest(entries: readonly Entry[]): Entry[] {
+  const top = new Map<string, Entry>();
+  for (const entry of entries) {
+    const parent = top.get(entry.item.parentId ?? '');
+    if (parent) (parent.nested ??= []).push(entry);
+    else top.set(entry.item.id, { ...entry });
+  }
+  return [...top.values()];
 }
 
 /** A call's arguments on one line. They may be partial JSON while they stream. */

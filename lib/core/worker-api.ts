@@ -1,8 +1,8 @@
 import type { Outcome } from '../protocol/mcp.ts';
-import type { ModelSetup, ModelStatus } from '../protocol/model.ts';
 import type { ApprovalAnswer, ApprovalCard, Grant } from './approval.ts';
 import type { AuditEntry, AuditFilter } from './audit.ts';
-import type { ChatSession, ChatUpdate, DraftAttachment } from './chat.ts';
+import type { ChatApi, ChatState } from './chat-api.ts';
+import type { ChatUpdate, DraftAttachment } from './chat.ts';
 import type { Engagement, ScopeRule } from './engagement.ts';
 import type { Exchange, ExchangeSummary } from './exchange.ts';
 import type { FilesApi, Transfer } from './files-api.ts';
@@ -40,6 +40,7 @@ interface Problem {
 /** A view gets all of this when it connects, and then each field as it changes. */
 export interface WorkerState
   extends
+    ChatState,
     WorkbenchState,
     FindingsState,
     IdentitiesState,
@@ -56,14 +57,10 @@ export interface WorkerState
   seenHosts: readonly { rule: string; count: number }[];
   recordedTabs: readonly number[];
   link: LinkState;
-  model: ModelStatus | null;
-  sessions: readonly ChatSession[];
   approvals: readonly ApprovalCard[];
   grants: readonly Grant[];
   tasks: readonly TaskInfo[];
   problems: readonly Problem[];
-  /** Waiting in the composer. They come from right-clicks and from `attach`, and leave with `sendMessage`. */
-  attachments: readonly DraftAttachment[];
   transfer: Transfer | null;
   exchangeCount: number;
   /** Each goes up when its list should be read again. */
@@ -94,6 +91,7 @@ export interface ToolResult {
 /** What a view can ask of the worker. A refusal rejects with a message that is written for the tester. */
 export interface WorkerApi
   extends
+    ChatApi,
     FilesApi,
     WorkbenchApi,
     FindingsApi,
@@ -131,25 +129,6 @@ export interface WorkerApi
   /** Ends all sending, runs and open cards, and pauses every task. */
   stop(): Promise<void>;
   taskResults(taskId: string, range: Range): Promise<Page<TaskResult>>;
-
-  pair(serverUrl: string, code: string): Promise<void>;
-  reconnect(): Promise<void>;
-  saveModel(setup: ModelSetup): Promise<void>;
-
-  attach(attachments: readonly DraftAttachment[]): Promise<void>;
-  detach(index: number): Promise<void>;
-  /**
-   * Resolves once the message is stored here; it is delivered whenever the server can be reached.
-   * A new session is just a fresh UUID.
-   */
-  sendMessage(sessionId: string, text: string): Promise<void>;
-  /** Starts `chat` pushes for this session, beginning with the whole of it, and ends those for the last one. */
-  watchSession(sessionId: string): Promise<void>;
-  updateSession(sessionId: string, changes: { title?: string; archived?: boolean }): Promise<void>;
-  deleteSession(sessionId: string): Promise<void>;
-  /** The server's sessions that belong to no engagement in this browser. */
-  otherSessions(): Promise<ChatSession[]>;
-  claimSession(sessionId: string): Promise<void>;
 
   listSecrets(filter: string, range: Range): Promise<Page<Secret>>;
   addSecret(value: string): Promise<void>;

@@ -1,3 +1,4 @@
+import { BY_HAND_SESSION } from '../core/approval.ts';
 import { Cancelled, errorMessage } from '../core/errors.ts';
 import type { ToolResult, WorkerState } from '../core/worker-api.ts';
 import { ServerClient } from '../platform/server-client.ts';
@@ -7,10 +8,10 @@ import { OUTSIDE_SESSION } from '../protocol/mcp.ts';
 import { type ModelSetup, modelStatus } from '../protocol/model.ts';
 import { pairReply } from '../protocol/sessions.ts';
 import { Attention } from './attention.ts';
+import { findListener } from './callbacks/find-listener.ts';
 import { Capture } from './capture/capture.ts';
 import { Tray } from './chat/attachments.ts';
 import { Chat } from './chat/chat.ts';
-import { stoppedSession } from './chat/stopped-session.ts';
 import { Approvals } from './dispatch/approvals.ts';
 import { type Call, Dispatcher } from './dispatch/dispatcher.ts';
 import { Gate } from './dispatch/gate.ts';
@@ -48,7 +49,7 @@ export class Engine {
     this.latch = new StopLatch(this.problems);
     this.tray = new Tray(state);
     this.engagements = new Engagements(db, this, {
-      agentUrls: () => (this.#pairing ? [this.#pairing.serverUrl] : []),
+      agentUrls: () => [this.#pairing?.serverUrl, this.chat.endpoint.current?.url].filter((url) => url !== undefined),
       tell: (task, engagementId) => this.chat.tell(task, engagementId),
       call: (call, signal) => this.dispatcher.callUnder(call, signal),
       server: () => this.link.require().client,
@@ -67,31 +68,29 @@ export class Engine {
       new Gate(this.engagements, this.approvals, this.grants, this.latch),
     );
     this.capture = new Capture(this.engagements, this);
-    this.chat = new Chat(
-      db,
-      this,
-      () => this.link,
-      () => this.engagements.workspace,
-    );
+    const isEnabled = (tool: string): boolean => this.engagements.desk.isEnabled(tool);
+    this.chat = new Chat(db, this, {
+      link: () => this.link,
+      workspace: () => this.engagements.workspace,
+      tools: { isEnabled, call: (call, signal) => this.#callFromAgent(call, signal) },
+      stopped: (sessionId) => this.pauseSession(sessionId),
+    });
     this.link = new Link(
       state,
       {
-        isEnabled: (tool) => this.engagements.desk.isEnabled(tool),
-        call: (call) => this.#callFromServer(call),
+        isEnabled,
+        call: (call) => this.#callFromAgent(call),
         cancel: (callId, reason) => this.dispatcher.cancel(callId, reason),
         report: (id) => this.engagements.workspace.reports.textForServer(id),
         mask: (sessionId, texts) => this.chat.mask(sessionId, texts),
       },
       {
         connected: async (connection) => {
+          await findListener(this, connection.client);
           state.set({ model: modelStatus.parse(await connection.client.request('GET', '/model')) });
           await this.chat.connected(connection);
         },
-        chatEvent: (event) => {
-          this.chat.receive(event);
-          const stopped = stoppedSession(event);
-          if (stopped) this.problems.watch('pause a task', this.pauseSession(stopped));
-        },
+        chatEvent: (event) => this.chat.receive(event),
         released: (sessionId) => this.chat.sessions.setElsewhere(sessionId, true),
       },
     );
@@ -103,7 +102,7 @@ export class Engine {
     const engine = new Engine(db, new State(engagement));
     engine.#pairing = await db.get('pairing', 'server');
     engine.approvals.headless = memory.headless;
-    engine.state.set({ attachments: memory.attachments });
+    engine.state.set({ attachments: memory.attachments, callbackListener: memory.callbackListener });
     if (memory.stopped) engine.latch.engage();
     await engine.chat.restore();
     await engine.engagements.open(engagement);
@@ -132,7 +131,7 @@ export class Engine {
 
   /** A call by a button or a slash command. */
   runByHand(tool: string, args: Record<string, unknown>): Promise<ToolResult> {
-    const caller = { actor: 'tester', sessionId: 'by-hand', callId: crypto.randomUUID() } as const;
+    const caller = { actor: 'tester', sessionId: BY_HAND_SESSION, callId: crypto.randomUUID() } as const;
     return this.dispatcher.call({ caller, tool, args });
   }
 
@@ -164,7 +163,7 @@ export class Engine {
     this.problems.watch('update the toolbar', this.#attention.show(this.state.current, this.approvals.openPanels > 0));
   }
 
-  async #callFromServer(call: Call): Promise<ToolResult> {
+  async #callFromAgent(call: Call, signal?: AbortSignal): Promise<ToolResult> {
     try {
       if (call.caller.sessionId !== OUTSIDE_SESSION) await this.chat.sessions.bind(call.caller.sessionId);
     } catch (error) {
@@ -180,7 +179,7 @@ export class Engine {
       await this.engagements.workspace.audit.add({ ...entry, outcome: result.outcome });
       return result;
     }
-    return this.dispatcher.call(call);
+    return signal ? this.dispatcher.callUnder(call, signal) : this.dispatcher.call(call);
   }
 
   #react(changes: Partial<WorkerState>): void {

@@ -1,9 +1,8 @@
 import { exportAudit } from '../core/audit-export.ts';
 import type { ChatUpdate } from '../core/chat.ts';
-import { parseOrExplain } from '../core/errors.ts';
 import { handleFor } from '../core/secrets/handle.ts';
 import type { Page, Range, WorkerApi } from '../core/worker-api.ts';
-import { modelSetup } from '../protocol/model.ts';
+import { createChatApi } from './chat/api.ts';
 import { renderAttachment } from './chat/attachments.ts';
 import { BY_TESTER } from './engagements.ts';
 import type { Engine } from './engine.ts';
@@ -25,10 +24,9 @@ function page<Row>(all: readonly Row[], { offset, limit }: Range): Page<Row> {
 
 /** One view's requests. `closed` aborts when the view goes away. */
 export function createViewApi(engine: Engine, closed: AbortSignal, onChat: (update: ChatUpdate) => void): WorkerApi {
-  const { engagements, chat, tray, problems } = engine;
+  const { engagements, chat, problems } = engine;
   const workspace = (): Workspace => engagements.workspace;
   const workbench = createWorkbenchApi(engine);
-  let watching = new AbortController();
 
   const changeSecrets = async (detail: string): Promise<void> => {
     await workspace().secrets.save();
@@ -36,6 +34,7 @@ export function createViewApi(engine: Engine, closed: AbortSignal, onChat: (upda
   };
 
   return {
+    ...createChatApi(engine, closed, onChat),
     ...createFilesApi(engine),
     ...workbench,
     ...createFindingsApi(engagements),
@@ -82,31 +81,6 @@ export function createViewApi(engine: Engine, closed: AbortSignal, onChat: (upda
     revokeGrant: async (grant) => engine.grants.set({ ...grant, remaining: 0 }),
     stop: () => engine.stop(),
     taskResults: (taskId, range) => engagements.desk.tasks.results(taskId, range),
-
-    pair: (serverUrl, code) => engine.pairWithCode(serverUrl, code),
-    reconnect: async () => engine.reconnect(),
-    saveModel: (setup) => engine.saveModel(parseOrExplain(modelSetup, setup)),
-
-    attach: (drafts) => tray.add(drafts),
-    detach: (index) => tray.set(tray.items.toSpliced(index, 1)),
-    sendMessage: async (sessionId, text) => {
-      const { items } = tray;
-      await chat.send(sessionId, text, items);
-      engine.latch.release();
-      await tray.set(tray.items.filter((item) => !items.includes(item)));
-    },
-    watchSession: (sessionId) => {
-      watching.abort();
-      watching = new AbortController();
-      return chat.watch(sessionId, onChat, AbortSignal.any([closed, watching.signal]));
-    },
-    updateSession: (sessionId, changes) => chat.update(sessionId, changes),
-    deleteSession: async (sessionId) => {
-      await engine.pauseSession(sessionId);
-      await chat.deleteSession(sessionId);
-    },
-    otherSessions: () => chat.otherSessions(),
-    claimSession: (sessionId) => chat.claim(sessionId),
 
     listSecrets: async (filter, range) => {
       const wanted = filter.trim().toLowerCase();

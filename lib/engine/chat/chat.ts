@@ -1,115 +1,112 @@
-import { type BaseEvent, EventType } from '@ag-ui/client';
 import type { EventSourceMessage } from 'eventsource-parser';
-import { z } from 'zod';
-import type { ChatItem, ChatSession, ChatUpdate, DraftAttachment } from '../../core/chat.ts';
-import { parseOrExplain } from '../../core/errors.ts';
+import { chatToMarkdown } from '../../core/chat-export.ts';
+import type { ChatItem, DraftAttachment, SessionChanges, SessionMatch } from '../../core/chat.ts';
+import { errorMessage, parseOrExplain } from '../../core/errors.ts';
+import { Redactor } from '../../core/reports/printable.ts';
 import type { TaskRecord } from '../../core/task.ts';
-import type { Errand, ProfileDb } from '../../platform/storage/profile-db.ts';
-import { customEvent, parseEventId } from '../../protocol/events.ts';
+import type { ProfileDb } from '../../platform/storage/profile-db.ts';
+import { ThreadStore } from '../../platform/storage/thread-store.ts';
+import { parseEventId } from '../../protocol/events.ts';
 import {
+  type Attachment,
   chatMessage,
   MAX_MESSAGE_CHARS,
+  MAX_SEARCH_CHARS,
   sessionChanges,
-  sessionDetail,
   sessionInfo,
-  type SessionInfo,
-  sessionList,
 } from '../../protocol/sessions.ts';
 import { describeTask } from '../../tools/tasks.ts';
 import type { Connection, Link } from '../link/link.ts';
-import type { Reporting } from '../problems.ts';
+import type { Problems, Reporting } from '../problems.ts';
 import type { Workspace } from '../workspace.ts';
 import { Archives } from './archives.ts';
 import { renderAttachment } from './attachments.ts';
-import { messageItem } from './conversation.ts';
-import { claim, deliver, unlessMissing } from './courier.ts';
-import { Outbox } from './outbox.ts';
+import { Conversation, messageItem } from './conversation.ts';
+import { Feed } from './feed.ts';
+import type { Host, Posting } from './host.ts';
+import { EndpointSetting } from './outside/endpoint-setting.ts';
+import { OutsideHost } from './outside/outside-host.ts';
+import type { Tools } from './outside/run.ts';
+import { baseEvent, ServerHost } from './server-host.ts';
 import { Sessions } from './sessions.ts';
-import { type Snapshot, Transcript } from './transcript.ts';
 
-/** Only the type is checked here. The AG-UI client checks the rest. */
-const baseEvent = z.looseObject({ type: z.enum(EventType) });
+interface ChatHooks {
+  link: () => Link;
+  workspace: () => Workspace;
+  tools: Tools;
+  stopped: (sessionId: string) => Promise<void>;
+}
 
-/** The extension's side of every conversation. All that it sends is masked first, and stored until it is taken. */
+/** The extension's side of every conversation, whichever host has it. All that it sends is masked first. */
 export class Chat {
   readonly sessions: Sessions;
   readonly archives: Archives;
-  readonly #outbox: Outbox;
-  readonly #transcripts = new Map<string, Transcript>();
-  readonly #reporting: Reporting;
-  readonly #link: () => Link;
+  readonly endpoint: EndpointSetting;
+  readonly server: ServerHost;
+  readonly outside: OutsideHost;
+  readonly feed: Feed;
+  readonly #problems: Problems;
   readonly #workspace: () => Workspace;
 
-  constructor(db: ProfileDb, reporting: Reporting, link: () => Link, workspace: () => Workspace) {
-    this.#reporting = reporting;
-    this.#link = link;
+  constructor(db: ProfileDb, { state, problems }: Reporting, { link, workspace, tools, stopped }: ChatHooks) {
+    const sessions = new Sessions(db, state, () => workspace().engagement.id);
+    const store = new ThreadStore(db);
+    this.sessions = sessions;
+    this.#problems = problems;
     this.#workspace = workspace;
-    this.sessions = new Sessions(db, reporting.state, () => workspace().engagement.id);
-    this.archives = new Archives(this.sessions, link);
-    this.#outbox = new Outbox(db, reporting.problems, {
-      isOnline: () => link().connection !== undefined,
-      deliver: (errand) => this.#deliver(errand),
-      changed: (errand) => ('sessionId' in errand ? this.#transcripts.get(errand.sessionId)?.changed() : undefined),
+    this.archives = new Archives(sessions, store, link);
+    this.endpoint = new EndpointSetting(db, state);
+    this.feed = new Feed(sessions, problems, {
+      isReachable: (id) => this.hostOf(id) === this.outside || link().connection !== undefined,
+      snapshot: (id) => this.hostOf(id).snapshot(id),
+      waiting: (id) => this.server.waiting(id).map((message) => messageItem(message, false)),
+      stopped,
     });
+    const { archives, endpoint, feed } = this;
+    this.server = new ServerHost({ db, sessions, problems, archives, feed, link });
+    this.outside = new OutsideHost({ store, endpoint, sessions, problems, tools, feed });
+  }
+
+  hostOf(sessionId: string): Host {
+    return this.sessions.get(sessionId)?.outside ? this.outside : this.server;
   }
 
   async restore(): Promise<void> {
-    await Promise.all([this.sessions.restore(), this.#outbox.restore()]);
+    await Promise.all([this.sessions.restore(), this.server.restore(), this.endpoint.restore()]);
   }
 
   async connected(connection: Connection): Promise<void> {
     const restoring = this.archives.deliverAll();
-    this.#reporting.problems.watch('restore a saved conversation, which is kept', restoring);
+    this.#problems.watch('restore a saved conversation, which is kept', restoring);
     await Promise.allSettled([restoring]);
-    for (const info of await this.#listOnServer()) {
-      await this.sessions.adopt(info);
-      if (info.connectionId === null) this.sessions.setElsewhere(info.id, false);
-    }
-    // A Stop that is still waiting goes first, so that it is not overtaken by the run that it ends.
-    await this.#outbox.flush();
-    await Promise.all(this.sessions.runningHere().map((id) => claim(connection, id).catch(unlessMissing)));
-    await Promise.all(Array.from(this.#transcripts.values(), (transcript) => transcript.load()));
+    await this.server.connected(connection);
+    await this.feed.reload();
   }
 
+  /** An event from the server, which has no say in a session with an outside agent. */
   receive({ id = '', data }: EventSourceMessage): void {
     const place = parseEventId(id);
-    if (!place) return;
-    const { sessionId, sequence } = place;
-    const event = baseEvent.parse(JSON.parse(data));
-    const work = Promise.all([
-      this.#note(sessionId, event),
-      this.#transcripts.get(sessionId)?.receive(sequence, event),
-    ]);
-    this.#reporting.problems.watch('follow a conversation', work);
+    if (!place || this.hostOf(place.sessionId) !== this.server) return;
+    this.feed.receive(place.sessionId, place.sequence, baseEvent.parse(JSON.parse(data)));
   }
 
-  async watch(sessionId: string, watcher: (update: ChatUpdate) => void, until: AbortSignal): Promise<void> {
-    const known = this.#transcripts.get(sessionId);
-    const transcript =
-      known ??
-      new Transcript(
-        sessionId,
-        () => this.#waiting(sessionId),
-        () => this.#snapshot(sessionId),
-      );
-    this.#transcripts.set(sessionId, transcript);
-    transcript.watchers.add(watcher);
-    until.addEventListener('abort', () => {
-      transcript.watchers.delete(watcher);
-      if (transcript.watchers.size === 0) this.#transcripts.delete(sessionId);
-    });
-    if (known || !this.#link().connection) transcript.changed(0);
-    else await transcript.load();
-  }
-
+  /** A session stays with the host that it began with. */
   async send(sessionId: string, text: string, drafts: readonly DraftAttachment[]): Promise<void> {
-    if (text.trim() === '' && drafts.length === 0) throw new Error('Write a message first.');
-    if (text.length > MAX_MESSAGE_CHARS) throw new Error(`A message can hold ${MAX_MESSAGE_CHARS} characters at most.`);
     const workspace = this.#workspace();
     const attachments = await Promise.all(drafts.map((draft) => renderAttachment(draft, workspace)));
-    const { engagementId, texts } = await this.mask(sessionId, [text]);
-    const message = parseOrExplain(chatMessage, { id: crypto.randomUUID(), text: texts[0], attachments });
-    await this.#outbox.add({ kind: 'message', engagementId, sessionId, message });
+    const posting = await this.#compose(sessionId, text, attachments);
+    await this.hostOf(sessionId).post(posting);
+  }
+
+  async resend(sessionId: string, messageId: string, text: string): Promise<void> {
+    const replaced = (await this.#items(sessionId)).find(({ id }) => id === messageId);
+    if (replaced?.kind !== 'user') throw new Error('That message is no longer part of the conversation.');
+    await this.hostOf(sessionId).replace(await this.#compose(sessionId, text, replaced.attachments), messageId);
+  }
+
+  async resume(sessionId: string): Promise<void> {
+    await this.sessions.bind(sessionId);
+    await this.hostOf(sessionId).resume(sessionId);
   }
 
   async mask(sessionId: string, texts: readonly string[]): Promise<{ engagementId: string; texts: string[] }> {
@@ -126,105 +123,69 @@ export class Chat {
     const text = this.#workspace().secrets.lens.text(`A task has stopped: ${describeTask(task)}\n${message}`);
     // The id is the same if this is repeated after a restart, so the agent hears it once.
     const notice = { id: `${id}-${task.startedAt}-${state}-${done}`, kind: 'notice' as const, text, attachments: [] };
-    await this.#outbox.add({ kind: 'message', engagementId, sessionId, message: notice });
+    await this.hostOf(sessionId).post({ engagementId, sessionId, message: notice });
   }
 
-  /** Gives the server what it has yet to hear, and says which sessions still have a message waiting. */
-  async deliverWaiting(): Promise<Set<string>> {
-    await this.#outbox.flush();
-    return new Set(this.#sessionsWaiting());
+  deliverWaiting(): Promise<Set<string>> {
+    return this.server.deliverWaiting();
   }
 
   async stopRuns(): Promise<void> {
-    const sessionIds = new Set([...this.sessions.runningHere(), ...this.#sessionsWaiting()]);
-    await Promise.all(Array.from(sessionIds, (sessionId) => this.#outbox.add({ kind: 'stop', sessionId })));
+    await Promise.all([this.outside.stopAll(), this.server.stopAll()]);
   }
 
-  async update(sessionId: string, changes: { title?: string; archived?: boolean }): Promise<void> {
+  async update(sessionId: string, changes: SessionChanges): Promise<void> {
     const [title] = changes.title === undefined ? [] : (await this.mask(sessionId, [changes.title.trim()])).texts;
-    const body = parseOrExplain(sessionChanges, { ...changes, title });
-    await this.sessions.adopt(
-      sessionInfo.parse(await this.#link().require().client.request('PATCH', `/sessions/${sessionId}`, { body })),
+    await this.hostOf(sessionId).update(sessionId, parseOrExplain(sessionChanges, { ...changes, title }));
+  }
+
+  async search(typed: string): Promise<{ matches: SessionMatch[]; missed?: string }> {
+    if (typed.length > MAX_SEARCH_CHARS) throw new Error(`A search can hold ${MAX_SEARCH_CHARS} characters at most.`);
+    const { secrets, engagement } = this.#workspace();
+    const words = secrets.lens.text(typed);
+    const matches = await this.outside.search(engagement.id, words);
+    return this.server.search(engagement.id, words).then(
+      (more) => ({ matches: [...matches, ...more] }),
+      (error: unknown) => ({ matches, missed: errorMessage(error) }),
     );
   }
 
+  /** Masked again, since a value may have become known as a secret after it was said. */
+  async export(sessionId: string): Promise<string> {
+    const redactor = new Redactor(this.#workspace().secrets.lens);
+    const { title } = await this.sessions.bind(sessionId);
+    return chatToMarkdown(title || 'Session', await this.#items(sessionId), (text) => redactor.text(text));
+  }
+
   async deleteSession(sessionId: string): Promise<void> {
-    await this.#outbox.discard((errand) => errand.kind === 'message' && errand.sessionId === sessionId);
     await this.archives.discard([sessionId]);
-    await this.#outbox.add({ kind: 'delete-session', sessionId });
+    await this.hostOf(sessionId).delete(sessionId);
     await this.sessions.forget(({ id }) => id === sessionId);
   }
 
   async deleteEngagement(engagementId: string): Promise<void> {
-    await this.#outbox.discard((errand) => errand.kind === 'message' && errand.engagementId === engagementId);
-    await this.#outbox.add({ kind: 'delete-engagement', engagementId });
+    await this.server.deleteEngagement(engagementId);
     await this.forgetEngagement(engagementId);
   }
 
   /** Only in this browser. */
   async forgetEngagement(engagementId: string): Promise<void> {
-    await this.archives.discard(this.sessions.of(engagementId).map(({ id }) => id));
+    const records = this.sessions.of(engagementId);
+    await this.archives.discard(records.map(({ id }) => id));
+    for (const { id, outside } of records) if (outside) await this.outside.delete(id);
     await this.sessions.forget((record) => record.engagementId === engagementId);
   }
 
-  async otherSessions(): Promise<ChatSession[]> {
-    const others = (await this.#listOnServer()).filter(({ id }) => !this.sessions.has(id));
-    return others.map(({ id, title, archived, running, updatedAt }) => ({
-      id,
-      title,
-      archived,
-      running,
-      updatedAt,
-      elsewhere: true,
-    }));
+  async #compose(sessionId: string, text: string, attachments: readonly Attachment[]): Promise<Posting> {
+    if (text.trim() === '' && attachments.length === 0) throw new Error('Write a message first.');
+    if (text.length > MAX_MESSAGE_CHARS) throw new Error(`A message can hold ${MAX_MESSAGE_CHARS} characters at most.`);
+    await this.sessions.bind(parseOrExplain(sessionInfo.shape.id, sessionId), this.endpoint.current !== undefined);
+    const { engagementId, texts } = await this.mask(sessionId, [text]);
+    const message = parseOrExplain(chatMessage, { id: crypto.randomUUID(), text: texts[0], attachments });
+    return { engagementId, sessionId, message };
   }
 
-  async claim(sessionId: string): Promise<void> {
-    const connection = this.#link().require();
-    const { engagementId } = await this.sessions.bind(sessionId);
-    await this.sessions.adopt(await claim(connection, sessionId, engagementId));
-    this.sessions.setElsewhere(sessionId, false);
-  }
-
-  async #deliver(errand: Errand): Promise<void> {
-    const takeOver =
-      errand.kind === 'message' && (errand.message.kind === 'user' || !this.sessions.isElsewhere(errand.sessionId));
-    // Otherwise the message would start an empty session under the id of one that is still to be restored.
-    if (errand.kind === 'message') await this.archives.deliver(errand.sessionId);
-    await deliver(this.#link().require(), errand, takeOver);
-    if (takeOver) this.sessions.setElsewhere(errand.sessionId, false);
-  }
-
-  async #note(sessionId: string, event: BaseEvent): Promise<void> {
-    if (event.type === EventType.RUN_STARTED) this.sessions.setRunning(sessionId, true);
-    if (event.type === EventType.RUN_FINISHED || event.type === EventType.RUN_ERROR)
-      this.sessions.setRunning(sessionId, false);
-    const custom = event.type === EventType.CUSTOM ? customEvent.safeParse(event).data : undefined;
-    if (custom?.name === 'sidescope.session_renamed') await this.sessions.change(sessionId, custom.value);
-    if (custom?.name === 'sidescope.user_message_persisted')
-      await this.sessions.change(sessionId, { updatedAt: event.timestamp ?? Date.now() });
-  }
-
-  #sessionsWaiting(): string[] {
-    return this.#outbox.list().flatMap((errand) => (errand.kind === 'message' ? [errand.sessionId] : []));
-  }
-
-  #waiting(sessionId: string): ChatItem[] {
-    return this.#outbox
-      .list()
-      .flatMap((errand) =>
-        errand.kind === 'message' && errand.sessionId === sessionId ? [messageItem(errand.message, false)] : [],
-      );
-  }
-
-  async #snapshot(sessionId: string): Promise<Snapshot> {
-    const reply = await this.#link().require().client.request('GET', `/sessions/${sessionId}`).catch(unlessMissing);
-    if (reply === undefined) return { sequence: 0, events: [] };
-    const { sequence, events } = sessionDetail.parse(reply);
-    return { sequence, events: z.array(baseEvent).parse(events) };
-  }
-
-  async #listOnServer(): Promise<SessionInfo[]> {
-    return sessionList.parse(await this.#link().require().client.request('GET', '/sessions')).sessions;
+  async #items(sessionId: string): Promise<readonly ChatItem[]> {
+    return Conversation.itemsOf((await this.hostOf(sessionId).snapshot(sessionId)).events);
   }
 }

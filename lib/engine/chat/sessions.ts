@@ -27,21 +27,32 @@ export class Sessions {
     return this.#records.has(id);
   }
 
+  get(id: string): SessionRecord | undefined {
+    return this.#records.get(id);
+  }
+
   of(engagementId: string): SessionRecord[] {
     return [...this.#records.values()].filter((record) => record.engagementId === engagementId);
   }
 
-  /** Those of any engagement that are running in this browser. */
+  /** Those of any engagement that the server is running in this browser. */
   runningHere(): string[] {
-    return [...this.#running.difference(this.#elsewhere)].filter((id) => this.has(id));
+    return [...this.#running.difference(this.#elsewhere)].filter((id) => this.has(id) && !this.get(id)?.outside);
   }
 
   /** A session belongs to the engagement that was open when it was first seen, and works in no other. */
-  async bind(id: string): Promise<SessionRecord> {
+  async bind(id: string, outside = false): Promise<SessionRecord> {
     const engagementId = this.#engagementId();
     const record =
       this.#records.get(id) ??
-      (await this.put({ id, engagementId, title: '', archived: false, updatedAt: Date.now() }));
+      (await this.put({
+        id,
+        engagementId,
+        title: '',
+        archived: false,
+        updatedAt: Date.now(),
+        ...(outside && { outside }),
+      }));
     if (record.engagementId === engagementId) return record;
     throw new Denied(
       'This session belongs to another engagement than the one that is open. The tester must switch to it.',
@@ -72,7 +83,7 @@ export class Sessions {
   /** Takes in what the server knows of one of our sessions. */
   async adopt({ id, title, archived, updatedAt, running }: SessionInfo): Promise<void> {
     const record = this.#records.get(id);
-    if (!record) return;
+    if (!record || record.outside) return;
     if (running !== this.#running.has(id)) this.setRunning(id, running);
     if (record.title !== title || record.archived !== archived) await this.change(id, { title, archived, updatedAt });
   }
@@ -88,11 +99,12 @@ export class Sessions {
   publish(): void {
     const sessions = this.of(this.#engagementId())
       .toSorted((a, b) => b.updatedAt - a.updatedAt)
-      .map(({ id, title, archived, updatedAt }): ChatSession => ({
+      .map(({ id, title, archived, updatedAt, outside = false }): ChatSession => ({
         id,
         title,
         archived,
         updatedAt,
+        outside,
         running: this.#running.has(id),
         elsewhere: this.#elsewhere.has(id),
       }));

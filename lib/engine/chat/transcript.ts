@@ -1,15 +1,11 @@
 import type { BaseEvent } from '@ag-ui/client';
-import type { ChatItem, ChatUpdate } from '../../core/chat.ts';
+import type { ChatItem, ChatStatus, ChatUpdate } from '../../core/chat.ts';
 import { Conversation } from './conversation.ts';
-
-export interface Snapshot {
-  sequence: number;
-  events: readonly BaseEvent[];
-}
+import type { Snapshot } from './host.ts';
 
 type Watcher = (update: ChatUpdate) => void;
 
-/** A watched session: a snapshot from the server, then its live events, with no gap and no repeat between the two. */
+/** A watched session: a snapshot from its host, then its live events, with no gap and no repeat between the two. */
 export class Transcript {
   readonly watchers = new Set<Watcher>();
   readonly #sessionId: string;
@@ -20,6 +16,7 @@ export class Transcript {
   /** Live events that came while a snapshot was on its way. */
   #early: [sequence: number, event: BaseEvent][] | undefined;
   #changedFrom: number | undefined;
+  #publishedStatus: ChatStatus | undefined;
 
   /** `waiting` gives the messages that the server does not have yet, which are shown last. */
   constructor(sessionId: string, waiting: () => ChatItem[], fetchSnapshot: () => Promise<Snapshot>) {
@@ -33,10 +30,10 @@ export class Transcript {
     this.#early = early;
     try {
       const { sequence, events } = await this.#fetch();
-      const conversation = this.#newConversation();
-      await Promise.all(events.map((event) => conversation.apply(event)));
       // A later load has taken over.
       if (this.#early !== early) return;
+      const conversation = this.#newConversation();
+      for (const event of events) conversation.apply(event);
       [this.#conversation, this.#sequence] = [conversation, sequence];
       this.changed(0);
     } finally {
@@ -50,23 +47,26 @@ export class Transcript {
     else if (sequence > this.#sequence + 1) return this.load();
     else if (sequence > this.#sequence) {
       this.#sequence = sequence;
-      return this.#conversation.apply(event);
+      this.#conversation.apply(event);
     }
     return Promise.resolve();
   }
 
   /** Events that arrive together go out as one update. */
-  changed(from = this.#conversation.items.length): void {
+  changed(from = this.#conversation.list.items.length): void {
     if (this.#changedFrom === undefined) setTimeout(() => this.#publish());
     this.#changedFrom = Math.min(from, this.#changedFrom ?? from);
   }
 
   #publish(): void {
-    const { items } = this.#conversation;
+    const { list, status } = this.#conversation;
+    const { items } = list;
     const from = Math.min(this.#changedFrom ?? 0, items.length);
     this.#changedFrom = undefined;
-    const waiting = this.#waiting().filter((message) => !items.some(({ id }) => id === message.id));
-    const update = { sessionId: this.#sessionId, from, items: [...items.slice(from), ...waiting] };
+    const waiting = this.#waiting().filter(({ id }) => !list.get(id));
+    const update: ChatUpdate = { sessionId: this.#sessionId, from, items: [...items.slice(from), ...waiting] };
+    if (from === 0 || status !== this.#publishedStatus) update.status = status;
+    this.#publishedStatus = status;
     for (const watcher of this.watchers) watcher(update);
   }
 

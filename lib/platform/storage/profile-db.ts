@@ -1,3 +1,4 @@
+import type { AGUIEvent } from '@ag-ui/client';
 import type { DBSchema, IDBPDatabase } from 'idb';
 import type { Engagement } from '../../core/engagement.ts';
 import type { ChatMessage } from '../../protocol/sessions.ts';
@@ -8,6 +9,13 @@ export interface Pairing {
   token: string;
 }
 
+/** An AG-UI endpoint that new sessions use in place of the agent server. */
+export interface OutsideEndpoint {
+  url: string;
+  /** The whole value of the `Authorization` header. */
+  authorization?: string;
+}
+
 /** The extension's own record of a chat session. The server is not trusted to say which engagement it belongs to. */
 export interface SessionRecord {
   id: string;
@@ -15,6 +23,8 @@ export interface SessionRecord {
   title: string;
   archived: boolean;
   updatedAt: number;
+  /** It is with an outside agent, and is kept in `threads`. */
+  outside?: boolean;
 }
 
 /** Something that the server has yet to acknowledge. */
@@ -30,6 +40,9 @@ interface Schema extends DBSchema {
   pairing: { key: 'server'; value: Pairing };
   sessions: { key: string; value: SessionRecord };
   outbox: { key: number; value: { order: number; errand: Errand } };
+  outsideAgent: { key: 'endpoint'; value: OutsideEndpoint };
+  /** A session's events, in the batches in which they were written. */
+  threads: { key: [sessionId: string, batch: number]; value: AGUIEvent[] };
 }
 
 /** What belongs to the browser profile as a whole. */
@@ -43,6 +56,10 @@ export function openProfileDb(): Promise<ProfileDb> {
       db.createObjectStore('pairing');
       db.createObjectStore('sessions', { keyPath: 'id' });
       db.createObjectStore('outbox', { keyPath: 'order' });
+    },
+    (db): void => {
+      db.createObjectStore('outsideAgent');
+      db.createObjectStore('threads');
     },
   ]);
 }
