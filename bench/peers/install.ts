@@ -25,3 +25,9 @@ export function fromNpm(name: string, program: string): string {
   }
   return path;
 }
+
+/** A file of a Debian package. Those are installed for the whole machine, so that is left to its owner. */
+export function fromDebian(name: string, path: string): string {
+  if (!existsSync(path)) throw new Error(`${path} is missing. Install it with: sudo apt-get install ${name}`);
+  return path;
+}

@@ -5,6 +5,6 @@ import { localAddress } from './local-address.ts';
 export function banner(app: ShopApp): void {
   app.get('/shop/banner', (c) => {
     const to = c.req.query('to') ?? '/shop';
-    return c.redirect(c.var.fixed ? localAddress(c, to) : to.replace(/\s/g, encodeURIComponent));
+    return c.redirect(c.var.fixed ? localAddress(c, to) : to.replace(/[^!-~]/gu, encodeURIComponent));
   });
 }

@@ -16,6 +16,6 @@ export function region(app: ShopApp): void {
     const [chosen, back] = [c.var.field('region'), c.var.field('back')];
     if (REGIONS.includes(chosen)) rememberRegion(c, chosen);
     if (c.var.fixed) return c.redirect(localAddress(c, back), 303);
-    return c.redirect(/^\/\S*$/.test(back) ? back : '/shop', 303);
+    return c.redirect(/^\/[!-~]*$/.test(back) ? back : '/shop', 303);
   });
 }
