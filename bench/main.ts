@@ -3,6 +3,7 @@ import { benchBrowse } from './browse.ts';
 import { benchLongDay } from './history.ts';
 import { benchPageTime } from './page-time.ts';
 import { benchRealApp } from './real-app.ts';
+import { benchScanning } from './scanning.ts';
 import { benchSending } from './sending.ts';
 
 const { values, positionals } = parseArgs({
@@ -17,6 +18,7 @@ const parts: Record<string, () => Promise<void>> = {
   page: benchPageTime,
   send: benchSending,
   gitea: benchRealApp,
+  scan: benchScanning,
   million: () => benchLongDay({ count: 1_000_000, seed, bodyScale: 0.04 }),
 };
 
