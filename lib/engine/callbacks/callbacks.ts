@@ -23,8 +23,8 @@ export interface Called extends CallbackAddress {
 /** The engagement's addresses on the agent server's listener, and what they have received. */
 export class Callbacks {
   readonly #desk: Desk;
-  /** Callers that arrive together share one trip to the server. */
-  readonly #collect = batched<void>(() => this.#collectAll());
+  /** Fetches what the server holds. Callers that arrive together share one trip. */
+  readonly collect = batched<void>(() => this.#collectAll());
 
   constructor(desk: Desk) {
     this.#desk = desk;
@@ -63,11 +63,11 @@ export class Callbacks {
     return called();
   }
 
-  /** Fetches what the server holds, at least once, until `isDone` or until `ms` have passed. */
+  /** Collects at least once, and then until `isDone` or until `ms` have passed. */
   async collectUntil(isDone: () => Promise<boolean>, ms: number, signal: AbortSignal): Promise<void> {
     const deadline = Date.now() + ms;
     for (;;) {
-      await unlessAborted(this.#collect(), signal);
+      await unlessAborted(this.collect(), signal);
       if (Date.now() >= deadline || (await isDone())) return;
       await sleep(Math.min(POLL_MS, deadline - Date.now()), signal);
     }
