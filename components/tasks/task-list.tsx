@@ -33,19 +33,12 @@ export function TaskList(): VNode {
   );
 }
 
-export function Task({ task }: { task: TaskInfo }): VNode {
+export function TaskProgress({ task }: { task: TaskInfo }): VNode {
   const { id, done, total } = task;
   const live = task.state === 'running' || task.state === 'paused';
   const running = task.state === 'running';
   return (
-    <section class="card stack" aria-label={`Task ${id}`}>
-      <div class="row top">
-        <b>{id}</b>
-        <div class="grow">
-          <Abridged text={task.summary} />
-        </div>
-        <StatusWord status={task.state} />
-      </div>
+    <>
       <progress aria-label={`Progress of ${id}`} value={done} max={Math.max(total, 1)} />
       <div class="row">
         <span class="grow hint">
@@ -60,6 +53,22 @@ export function Task({ task }: { task: TaskInfo }): VNode {
           </>
         )}
       </div>
+    </>
+  );
+}
+
+export function Task({ task }: { task: TaskInfo }): VNode {
+  const { id, done } = task;
+  return (
+    <section class="card stack" aria-label={`Task ${id}`}>
+      <div class="row top">
+        <b>{id}</b>
+        <div class="grow">
+          <Abridged text={task.summary} />
+        </div>
+        <StatusWord status={task.state} />
+      </div>
+      <TaskProgress task={task} />
       {task.message !== undefined && <p class="lines">{withCitations(task.message)}</p>}
       <Disclosure summary="Results">
         <PagedList
