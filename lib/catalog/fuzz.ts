@@ -52,10 +52,12 @@ export const fuzzTools = {
       points: z.array(z.string()).min(1).max(MOST_POINTS).describe('Like query:q or path:2'),
       values: values.optional(),
       lists: z
-        .array(z.union([z.string(), values]))
+        .array(z.string())
         .max(MOST_POINTS)
         .optional()
-        .describe('Or one for all points or each: a saved name, values, or a range like 1-99 or A{001..500..5}'),
+        .describe(
+          'In place of values, one for all points or one each: a saved name, a range like 1-99 or A{001..500..5}, or lines',
+        ),
       mode: z.enum(FUZZ_MODES).optional(),
       encode: z.array(z.enum(ENCODINGS)).max(4).optional(),
       raw: z.boolean().optional().describe("Skip the place's own encoding"),

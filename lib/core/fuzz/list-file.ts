@@ -39,6 +39,8 @@ function columnsOf(text: string): string[][] {
   ).filter((cells) => cells.some(isFilled));
 }
 
+export const isTable = (fileName: string): boolean => /\.[ct]sv$/i.test(fileName);
+
 /** The columns of a CSV or TSV file, or the lines of any other as one column. */
 export function readListFile(name: string, text: string): string[][] {
   const unreadable = text.search(/[\0\uFFFD]/);
@@ -46,7 +48,7 @@ export function readListFile(name: string, text: string): string[][] {
     const line = text.slice(0, unreadable).split('\n').length;
     throw new Error(`Line ${line} of ${name} is not UTF-8 or UTF-16 text. Save the file as UTF-8 text or CSV.`);
   }
-  const columns = /\.[ct]sv$/i.test(name) ? columnsOf(text.replace(/\r\n?/g, '\n')) : [linesOf(text)];
+  const columns = isTable(name) ? columnsOf(text.replace(/\r\n?/g, '\n')) : [linesOf(text)];
   if (!columns[0]?.length) throw new Error(`${name} holds no values.`);
   return columns;
 }

@@ -1,5 +1,5 @@
-import { valuesOf } from './payloads.ts';
-import { type FuzzJob, MAX_FUZZ_REQUESTS } from './stored.ts';
+import { type Values, valuesOf } from './payloads.ts';
+import { type FuzzJob, type FuzzMode, MAX_FUZZ_REQUESTS } from './stored.ts';
 
 export interface Placed {
   point: string;
@@ -12,13 +12,17 @@ export interface Schedule {
   at(index: number): Placed[];
 }
 
-/** Throws for a job that cannot be run. */
 export function scheduleOf({ points, lists, mode }: Pick<FuzzJob, 'points' | 'lists' | 'mode'>): Schedule {
+  return scheduleFor(points, lists.map(valuesOf), mode);
+}
+
+/** Throws for a job that cannot be run. */
+export function scheduleFor(points: readonly string[], lists: readonly Values[], mode: FuzzMode): Schedule {
   if (lists.length !== 1 && lists.length !== points.length) {
     throw new Error(`There are ${lists.length} lists for ${points.length} points. Give one for all, or one for each.`);
   }
   const columns = points.map((point, place) => {
-    const values = valuesOf(lists[place] ?? lists[0] ?? []);
+    const values = lists[place] ?? lists[0] ?? [];
     if (values.length === 0) throw new Error(`The list for ${point} is empty.`);
     return { length: values.length, place: (index: number): Placed => ({ point, value: values.at(index) ?? '' }) };
   });
@@ -27,7 +31,7 @@ export function scheduleOf({ points, lists, mode }: Pick<FuzzJob, 'points' | 'li
     throw new Error(`To go in step, the lists must be equally long. They have ${lengths.join(' and ')} values.`);
   }
 
-  const schedules: Record<FuzzJob['mode'], Schedule> = {
+  const schedules: Record<FuzzMode, Schedule> = {
     one_at_a_time: {
       count: lengths.reduce((sum, length) => sum + length, 0),
       at: (index) => {

@@ -2,6 +2,7 @@ import type { Args } from '../../catalog/index.ts';
 import { counted, shorten } from '../../core/describe/budget.ts';
 import { headerValue } from '../../core/exchange.ts';
 import { extractorFor } from '../../core/fuzz/extract.ts';
+import { linesOf } from '../../core/fuzz/list-file.ts';
 import { nextOrders } from '../../core/fuzz/orders.ts';
 import { isRange } from '../../core/fuzz/payloads.ts';
 import { scheduleOf } from '../../core/fuzz/schedule.ts';
@@ -46,7 +47,7 @@ function extractionIn(args: FuzzArgs): Extraction | undefined {
 /** A saved list may hold a real credential, which egress would not know to judge, since it is no handle. */
 async function readLists(args: FuzzArgs, workspace: Workspace): Promise<{ lists: Payloads[]; concerns: string[] }> {
   const { lens } = workspace.secrets;
-  const given = args.values ? [args.values] : args.lists;
+  const given = args.values ? [args.values] : args.lists?.map((list) => (list.includes('\n') ? linesOf(list) : list));
   if (!given?.length || (args.values && args.lists)) throw new Error('Give either values or lists.');
   const lists: Payloads[] = [];
   const concerns = new Set<string>();
