@@ -34,7 +34,10 @@ export async function start(options: StartOptions): Promise<void> {
   // The shop is on this machine, so it can reach a listener on loopback.
   const callbackPort = options.callbackPort ?? (options.demo ? 0 : undefined);
   const { url, token, callbackUrl } = await runServer(running, { ...options, host: '127.0.0.1', callbackPort });
-  const shop = options.demo ? running.adopt(await resumeShop(dataDir), (opened) => opened.close()) : undefined;
+  const agentPort = Number(new URL(url).port);
+  const shop = options.demo
+    ? running.adopt(await resumeShop(dataDir, agentPort), (opened) => opened.close())
+    : undefined;
   const demo = shop ? [shop.origin] : [];
   const browser = running.adopt(openBrowser(browserOptions), (opened) => opened.close());
 
