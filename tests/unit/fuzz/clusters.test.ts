@@ -35,8 +35,18 @@ function outliers(payloads, respond) {
 
 const PAYLOADS = [
   ...Array.from({ length: 40 }, (_, n) => letters(n).slice(0, 3 + n)),
-  ...['1', 'a', 'Admin', 'div', '', '<script>alert(1)</script>', "' or 1=1 --", '../../etc/passwd', 'é 東京'],
-  ...['A'.repeat(5000), 'search the admin div', 'odd'],
+  '1',
+  'a',
+  'Admin',
+  'div',
+  '',
+  '<script>alert(1)</script>',
+  "' or 1=1 --",
+  '../../etc/passwd',
+  'é 東京',
+  'A'.repeat(5000),
+  'search the admin div',
+  'odd',
 ];
 const page = (index, main) =>
   `<div><a href="/admin">Admin</a> or search</div><script nonce="${noise(index)}"></script>${main}` +
