@@ -1,9 +1,12 @@
 import type { ChatMessage } from './sessions.ts';
 
+/** How Sidescope's own words to the agent start. */
+export const NOTICE = '[Sidescope notice]';
+
 const MAX_TITLE_CHARS = 60;
 
 /** The first line of the message, or else its first attachment's label, cut at a word. */
-export function titleFor({ text, attachments }: ChatMessage): string {
+export function titleFor({ text, attachments }: Pick<ChatMessage, 'text' | 'attachments'>): string {
   const lines = [...text.split('\n'), ...attachments.map(({ label }) => label)];
   const line = lines.find((candidate) => /[\p{L}\p{N}]/u.test(candidate) && !candidate.startsWith('```')) ?? text;
   const tidy = line
@@ -24,7 +27,7 @@ export function textForAgent({ kind, text, attachments }: ChatMessage): string {
   // The target wrote the attachments, and cannot guess this tag to close it early.
   const tag = `attachment-${crypto.randomUUID().slice(0, 8)}`;
   const parts = [
-    kind === 'notice' ? `[Sidescope notice] ${text}` : text,
+    kind === 'notice' ? `${NOTICE} ${text}` : text,
     ...attachments.map((item) => `<${tag} label=${JSON.stringify(item.label)}>\n${item.text}\n</${tag}>`),
   ];
   return parts.filter(Boolean).join('\n\n');

@@ -68,7 +68,7 @@ export const sessionChanges = z.object({
 /** `POST /api/v1/mcp/sessions/{id}/claim`, with the connection header. It may move the session to an engagement. */
 export const claimRequest = z.object({ engagementId: id.optional() });
 
-/** `GET /api/v1/sessions/{id}`: its AG-UI events up to `sequence`, with neighbouring deltas of a message joined. */
+/** `GET /api/v1/sessions/{id}`: its AG-UI events up to `sequence`, with the deltas of each message joined. */
 export const sessionDetail = sessionInfo.extend({
   sequence: z.number(),
   events: z.array(z.looseObject({ type: z.string() })),

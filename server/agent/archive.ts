@@ -2,6 +2,7 @@ import { EventType, type AGUIEvent } from '@ag-ui/core';
 import { EventSchemas } from '@ag-ui/core/schemas';
 import { modelMessageSchema, type ModelMessage } from 'ai';
 import { z } from 'zod';
+import { customEvent } from '../../lib/protocol/events.ts';
 import { putArchive, type SessionArchive } from '../../lib/protocol/sessions.ts';
 import type { SessionStore } from '../store/sessions.ts';
 import { endRun } from './transitions.ts';
@@ -32,7 +33,7 @@ export function archiveSession(sessions: SessionStore, id: string): Promise<Sess
     const { title, archived, updated_at: updatedAt } = session.row;
     await endRun(session, { type: 'cancelled' });
     await session.save();
-    const [events, turns] = [await session.storedEvents(0), await session.history()];
+    const [events, turns] = [await session.storedEvents(0), await session.main.wholeHistory()];
     return { version: 1, title, archived: archived === 1, updatedAt, events, turns };
   });
 }
@@ -46,8 +47,10 @@ export function restoreSession(
     for (const event of events) {
       const namesThread = event.type === EventType.RUN_STARTED || event.type === EventType.RUN_FINISHED;
       session.emit(namesThread ? { ...event, threadId: id } : event);
+      const custom = event.type === EventType.CUSTOM ? customEvent.safeParse(event).data : undefined;
+      if (custom?.name === 'sidescope.usage') session.state.usage = custom.value;
     }
-    for (const turn of turns) await session.addTurn(turn);
+    for (const turn of turns) await session.main.addTurn(turn);
     Object.assign(session.row, { title, archived: archived ? 1 : 0, updated_at: updatedAt });
   });
 }

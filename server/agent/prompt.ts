@@ -1,20 +1,45 @@
-import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import type { Tool } from '@modelcontextprotocol/client';
 import type { ModelMessage } from 'ai';
-import type { ChatMessage } from '../../lib/protocol/sessions.ts';
+import { NOTICE } from '../../lib/protocol/message-text.ts';
+import type { Skill } from '../skills/library.ts';
+import { countTokens, firstTokens } from './context/tokens.ts';
+import { groupsOf } from './toolbox.ts';
 
 const SYSTEM_PROMPT = readFileSync(new URL('system-prompt.md', import.meta.url), 'utf8');
 
-export function instructionsFor(context: string): string {
-  return `${SYSTEM_PROMPT}\n## Session context\n\n${context}`;
+const FOR_MAIN = `- A tool that returns a task id goes on in the background. You will get a message that starts with ${NOTICE} when it ends, so never poll.
+- For work of several stages, first write a plan as a Markdown task list (- [ ] step). Write it again, with - [x], when a stage is done.
+`;
+
+const FOR_SUBTASK = `- You are doing one sub-task for the main agent, and cannot ask questions. Wait for a background task with get_task and wait_seconds.
+- Your last reply is all that the main agent gets: give the result, its citations, and what you could not do.
+`;
+
+/** The most of the window that the list of skills may take. */
+const SKILLS_SHARE = 0.04;
+
+interface Offer {
+  catalog: readonly Tool[];
+  skills: readonly Skill[];
+  window: number;
+  isSubtask: boolean;
 }
 
-export function toModelMessage({ kind, text, attachments }: ChatMessage): ModelMessage {
-  // The target wrote the attachments, and cannot guess this tag to close it early.
-  const tag = `attachment-${randomBytes(4).toString('hex')}`;
-  const parts = [
-    kind === 'notice' ? `[Sidescope notice] ${text}` : text,
-    ...attachments.map((item) => `<${tag} label=${JSON.stringify(item.label)}>\n${item.text}\n</${tag}>`),
-  ];
-  return { role: 'user', content: parts.filter(Boolean).join('\n\n') };
+/** It names every group, loaded or not, so that it stays the same through a session. */
+export function instructionsFor({ catalog, skills, window, isSubtask }: Offer): string {
+  const groups = Array.from(groupsOf(catalog), ([group, names]) => `${group}: ${names.join(', ')}`);
+  const described = skills.map(({ name, description }) => `${name}: ${description}`).join('\n');
+  const room = window * SKILLS_SHARE;
+  const skillList =
+    countTokens(described) <= room ? described : firstTokens(skills.map(({ name }) => name).join(', '), room);
+  return [
+    SYSTEM_PROMPT + (isSubtask ? FOR_SUBTASK : FOR_MAIN),
+    `## Tools\n\nTo use one that you have not been given, call load_tools with its group.\n\n${groups.join('\n')}\n`,
+    `## Skills\n\nBefore work of one of these kinds, call load_skill.\n\n${skillList}\n`,
+  ].join('\n');
+}
+
+export function isFromTester({ role, content }: ModelMessage): boolean {
+  return role === 'user' && !(typeof content === 'string' && content.startsWith(NOTICE));
 }

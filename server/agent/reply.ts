@@ -1,39 +1,49 @@
-import type { AssistantModelMessage, FinishReason, ToolCallPart } from 'ai';
+import type { Tool } from '@modelcontextprotocol/client';
+import type { AssistantModelMessage, ToolCallPart } from 'ai';
 import { z } from 'zod';
 import { newCallId } from '../hub/deliver.ts';
-import type { ModelReply } from '../models/ask.ts';
-import { ModelFailure } from '../models/failure.ts';
-import type { PendingCall } from '../store/session-edit.ts';
+import type { ReplyPart } from '../models/ask.ts';
+import type { PendingCall } from '../store/thread-edit.ts';
+import { textOf } from './context/turn-text.ts';
+import { isOwnTool } from './own-tools.ts';
+import { readWrittenCalls } from './written-calls.ts';
 
 export interface Reply {
   /** Absent if the model said nothing, which no provider accepts back. */
   message?: AssistantModelMessage;
   calls: PendingCall[];
+  /** Its calls were written as text, so what was streamed is not what is kept. */
+  rewritten: boolean;
 }
 
-const CUT_SHORT: Partial<Record<FinishReason, string>> = {
-  length: "The reply reached the model's length limit.",
-  'content-filter': "The provider's content filter ended the reply.",
-  interrupted: "The model's stream was cut off.",
-  error: 'The model could not finish its reply.',
-};
+interface Origin {
+  device: string;
+  catalog: readonly Tool[];
+  mayWriteCalls: boolean;
+}
 
 const toolArguments = z.record(z.string(), z.unknown());
 
 /** Gives each call an id of our own, in the history too, because a provider's ids can repeat. */
-export function readReply({ parts, finishReason }: ModelReply, device: string): Reply {
-  const cause = CUT_SHORT[finishReason];
-  if (cause) throw new ModelFailure(`${cause} Send a message to carry on.`);
+export function readReply(given: ReplyPart[], { device, catalog, mayWriteCalls }: Origin): Reply {
+  const listed = (name: string): Tool | undefined => catalog.find((tool) => tool.name === name);
+  const text = textOf({ role: 'assistant', content: given });
+  const written =
+    mayWriteCalls && !given.some(({ type }) => type === 'tool-call')
+      ? readWrittenCalls(text, (name) => isOwnTool(name) || listed(name) !== undefined)
+      : undefined;
 
   const calls: PendingCall[] = [];
-  const content = parts.map((part) => {
+  const content = (written ?? given).map((part) => {
     if (part.type !== 'tool-call') return part;
-    const call = { id: newCallId(), name: part.toolName, device, ...checkCall(part) };
+    const name = part.toolName;
+    const independent = isOwnTool(name) || listed(name)?.annotations?.readOnlyHint === true;
+    const call = { id: newCallId(), name, device, independent, ...checkCall(part) };
     calls.push(call);
     return { ...part, toolCallId: call.id, input: call.args };
   });
-  const spoke = calls.length > 0 || parts.some((part) => part.type === 'text' && part.text.trim());
-  return { message: spoke ? { role: 'assistant', content } : undefined, calls };
+  const spoke = calls.length > 0 || text.trim() !== '';
+  return { message: spoke ? { role: 'assistant', content } : undefined, calls, rewritten: written !== undefined };
 }
 
 /** The browser judges, and logs, the tool's name and arguments. This catches only what cannot be sent to it. */

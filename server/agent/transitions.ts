@@ -1,117 +1,113 @@
 /**
- * The ways in which a session's stored state changes. Each runs in one transaction, and keeps these true:
- * a queued message, a pending call or an open reply exists only inside a run; every call in the history is followed
- * directly by its result or is still pending; and the events so far are a valid AG-UI sequence.
+ * The ways in which a run's stored state changes. Each runs in one transaction, and keeps these true:
+ * a queued message, a pending call, a sub-task or an open reply exists only inside a run; the calls of a reply are
+ * followed directly by their results or are still pending; and the events so far are a valid AG-UI sequence.
  */
 import { randomUUID } from 'node:crypto';
-import { EventType } from '@ag-ui/core';
-import type { Outcome } from '../../lib/protocol/mcp.ts';
-import type { ChatMessage } from '../../lib/protocol/sessions.ts';
-import { CHECK_FIRST } from '../hub/deliver.ts';
-import type { PendingCall, SessionEdit } from '../store/session-edit.ts';
-import { toModelMessage } from './prompt.ts';
+import { EventType, type AGUIEvent } from '@ag-ui/core';
+import { CAP_INTERRUPT, PLAN_ACTIVITY } from '../../lib/protocol/events.ts';
+import type { SessionEdit } from '../store/session-edit.ts';
+import { MAIN_THREAD, type Subtask } from '../store/session-state.ts';
+import type { ThreadEdit } from '../store/thread-edit.ts';
+import { textOf } from './context/turn-text.ts';
+import { startRun } from './messages.ts';
+import { reachedCap } from './meter.ts';
+import { appendDelta, closeReply, discardReply, keepReply } from './open-reply.ts';
+import { readPlan } from './plan.ts';
 import type { Reply } from './reply.ts';
-import { titleFor } from './title.ts';
+import { abandonCalls } from './results.ts';
+import { endSubtask, MAX_SUBTASK_STEPS } from './subtasks.ts';
 
-export type Ending = { type: 'success' | 'cancelled' } | { type: 'error'; message: string; code: string };
+export type Ending =
+  | { type: 'success' | 'cancelled' }
+  | { type: 'paused'; message: string }
+  | { type: 'error'; message: string; code: string };
 
-export async function acceptMessage(session: SessionEdit, message: ChatMessage): Promise<void> {
-  if (await session.hasMessage(message.id)) return;
-  session.announce({ name: 'sidescope.user_message_persisted', value: message });
-  await session.enqueue(message.id, toModelMessage(message));
-
-  const title = session.row.title === '' && message.kind === 'user' && titleFor(message);
-  if (title) session.rename(title);
-  if (session.row.run_id === null) startRun(session);
-}
-
-export function appendText(session: SessionEdit, delta: string): void {
-  const { row } = session;
-  if (row.reply_id === null) {
-    row.reply_id = randomUUID();
-    row.reply_after = row.sequence;
-    session.emit({ type: EventType.TEXT_MESSAGE_START, messageId: row.reply_id, role: 'assistant' });
-  }
-  session.emit({ type: EventType.TEXT_MESSAGE_CONTENT, messageId: row.reply_id, delta });
-}
-
-/** Withdraws what was streamed of a reply that will be asked for again. */
-export function discardOpenReply(session: SessionEdit): void {
-  const messageId = closeReply(session);
-  if (messageId) session.announce({ name: 'sidescope.message_discarded', value: { messageId } });
+export function subtaskOf({ state }: SessionEdit, threadId: string): Subtask | undefined {
+  return state.subtasks.find(({ id }) => id === threadId);
 }
 
 /** Calls are announced only here, whole and under their stored ids, so a cut reply never leaves half of one. */
-export async function saveReply(session: SessionEdit, { message, calls }: Reply): Promise<void> {
-  const parentMessageId = closeReply(session) ?? randomUUID();
-  session.row.steps++;
-  if (message) await session.addTurn(message);
+export async function saveReply(
+  session: SessionEdit,
+  thread: ThreadEdit,
+  { message, calls, rewritten }: Reply,
+): Promise<void> {
+  const text = message ? textOf(message) : '';
+  if (rewritten) {
+    discardReply(session, thread, 'text');
+    if (text) appendDelta(session, thread, { kind: 'text', text });
+  }
+  const parentMessageId = closeReply(session, thread).findLast(({ kind }) => kind === 'text')?.id ?? randomUUID();
+  if (message) await thread.addTurn(message);
+  const plan = thread.id === MAIN_THREAD && readPlan(text);
+  if (plan)
+    thread.emit({
+      type: EventType.ACTIVITY_SNAPSHOT,
+      messageId: randomUUID(),
+      activityType: PLAN_ACTIVITY,
+      content: plan,
+    });
+
   for (const call of calls) {
     const toolCallId = call.id;
-    session.emit({ type: EventType.TOOL_CALL_START, toolCallId, toolCallName: call.name, parentMessageId });
-    session.emit({ type: EventType.TOOL_CALL_ARGS, toolCallId, delta: JSON.stringify(call.args) });
-    session.emit({ type: EventType.TOOL_CALL_END, toolCallId });
-    await session.addCall(call);
+    thread.emit({ type: EventType.TOOL_CALL_START, toolCallId, toolCallName: call.name, parentMessageId });
+    thread.emit({ type: EventType.TOOL_CALL_ARGS, toolCallId, delta: JSON.stringify(call.args) });
+    thread.emit({ type: EventType.TOOL_CALL_END, toolCallId });
+    await thread.addCall(call);
   }
-  if (calls.length === 0) await endRun(session, { type: 'success' });
+  if (calls.length > 0) return;
+
+  const subtask = subtaskOf(session, thread.id);
+  if (subtask)
+    await endSubtask(
+      session,
+      subtask,
+      message ? { report: text } : { code: 'no_report', message: 'It gave no report.' },
+    );
+  else if (session.state.subtasks.length > 0) session.state.waiting = (await session.queue()).length === 0;
+  else await endRun(session, { type: 'success' });
 }
 
-export async function saveResult(
-  session: SessionEdit,
-  { id: toolCallId, name: toolName }: PendingCall,
-  { text, outcome }: { text: string; outcome: Outcome },
-): Promise<void> {
-  const output = { type: outcome === 'done' ? 'text' : 'error-text', value: text } as const;
-  await session.removeCall(toolCallId);
-  await session.addTurn({ role: 'tool', content: [{ type: 'tool-result', toolCallId, toolName, output }] });
-  session.emit({
-    type: EventType.TOOL_CALL_RESULT,
-    messageId: randomUUID(),
-    toolCallId,
-    role: 'tool',
-    content: text,
-    metadata: { outcome },
-  });
+/** Keeps a thread from asking the model if a cap has been reached, and says whether it did. */
+export async function haltAtCap(session: SessionEdit, threadId: string): Promise<boolean> {
+  const subtask = subtaskOf(session, threadId);
+  const tooLong = subtask && subtask.steps >= MAX_SUBTASK_STEPS;
+  const cause = tooLong ? `A sub-task may take ${MAX_SUBTASK_STEPS} steps.` : reachedCap(session);
+  if (!cause) return false;
+
+  if (subtask) await endSubtask(session, subtask, { code: 'cap', message: cause });
+  // The sub-tasks get to finish their calls, and each then comes here too.
+  else if (session.state.subtasks.length > 0) session.state.waiting = true;
+  else await endRun(session, { type: 'paused', message: `${cause} The agent has paused until you let it carry on.` });
+  return true;
 }
 
-/** Queued messages start the next run, except after Stop: then they join the history and wait for the tester. */
+/** Queued messages start the next run, except after Stop or at a cap: then they join the history and wait. */
 export async function endRun(session: SessionEdit, ending: Ending): Promise<void> {
   const { id: threadId, run_id: runId } = session.row;
   if (runId === null) return;
-
-  await keepOpenReply(session);
   const stopped = ending.type === 'cancelled';
-  for (const call of await session.pendingCalls()) {
-    const text = `${stopped ? 'The tester stopped the run' : 'The run ended'} before this call answered. ${CHECK_FIRST}`;
-    await saveResult(session, call, { text, outcome: stopped ? 'cancelled' : 'unknown' });
-  }
-  session.emit(
-    ending.type === 'error'
-      ? { type: EventType.RUN_ERROR, message: ending.message, code: ending.code }
-      : { type: EventType.RUN_FINISHED, threadId, runId, outcome: { type: ending.type } },
-  );
+  const goesOn = !stopped && ending.type !== 'paused' && (await session.queue()).length > 0;
+
+  await keepReply(session, session.main);
+  const cause = stopped
+    ? { code: 'cancelled', message: 'The tester stopped the run.' }
+    : { code: 'run_ended', message: 'The run ended.' };
+  for (const subtask of session.state.subtasks) await endSubtask(session, subtask, cause);
+  await abandonCalls(session.main, stopped);
+  await session.takeUpQueue();
+
+  session.emit(lastEvent(threadId, runId, ending));
   session.row.run_id = null;
-  if ((await session.takeUpQueue()) && !stopped) startRun(session);
+  session.state.paused = ending.type === 'paused';
+  if (goesOn) startRun(session);
 }
 
-function startRun(session: SessionEdit): void {
-  const runId = randomUUID();
-  session.row.run_id = runId;
-  session.row.steps = 0;
-  session.emit({ type: EventType.RUN_STARTED, threadId: session.row.id, runId });
-}
-
-/** The tester has read the start of this reply, so the model keeps it too. */
-async function keepOpenReply(session: SessionEdit): Promise<void> {
-  if (!closeReply(session)) return;
-  const events = await session.storedEvents(session.row.reply_after);
-  const text = events.map((event) => (event.type === EventType.TEXT_MESSAGE_CONTENT ? event.delta : '')).join('');
-  if (text.trim()) await session.addTurn({ role: 'assistant', content: text });
-}
-
-function closeReply(session: SessionEdit): string | null {
-  const messageId = session.row.reply_id;
-  if (messageId) session.emit({ type: EventType.TEXT_MESSAGE_END, messageId });
-  session.row.reply_id = null;
-  return messageId;
+function lastEvent(threadId: string, runId: string, ending: Ending): AGUIEvent {
+  if (ending.type === 'error') return { type: EventType.RUN_ERROR, message: ending.message, code: ending.code };
+  if (ending.type !== 'paused')
+    return { type: EventType.RUN_FINISHED, threadId, runId, outcome: { type: ending.type } };
+  const interrupt = { id: randomUUID(), reason: CAP_INTERRUPT, message: ending.message };
+  return { type: EventType.RUN_FINISHED, threadId, runId, outcome: { type: 'interrupt', interrupts: [interrupt] } };
 }

@@ -3,12 +3,15 @@ import { Hono } from 'hono';
 import { OUTSIDE_SESSION } from '../../lib/protocol/mcp.ts';
 import {
   createSession,
+  MAX_SEARCH_CHARS,
   postMessage,
   sessionChanges,
   sessionInfo,
   type SessionInfo,
 } from '../../lib/protocol/sessions.ts';
 import { archiveSession, checkedArchive, restoreSession } from '../agent/archive.ts';
+import { changeLimits } from '../agent/meter.ts';
+import { searchSessions } from '../agent/search.ts';
 import type { Hub } from '../hub/hub.ts';
 import { Refusal } from '../refusal.ts';
 import type { SessionRow } from '../store/schema.ts';
@@ -30,7 +33,10 @@ export function sessionRoutes({ sessions, agent, hub }: Services): Hono<Authenti
   });
   routes.get('/', async (c) => {
     const rows = await sessions.list(c.req.query('engagement'));
-    return c.json({ sessions: rows.map((row) => describeSession(row, hub)) });
+    const query = c.req.query('q') ?? '';
+    if (query.length > MAX_SEARCH_CHARS) throw new Refusal(400, `Search for at most ${MAX_SEARCH_CHARS} characters.`);
+    const found = await searchSessions(sessions, rows, query);
+    return c.json({ sessions: found.map(({ row, snippet }) => ({ ...describeSession(row, hub), snippet })) });
   });
   routes.delete('/', async (c) => {
     const engagementId = c.req.query('engagement');
@@ -48,10 +54,11 @@ export function sessionRoutes({ sessions, agent, hub }: Services): Hono<Authenti
     return c.json({});
   });
   routes.patch('/:id', async (c) => {
-    const { title, archived } = await readBody(c, sessionChanges);
+    const { title, archived, limits } = await readBody(c, sessionChanges);
     const row = await sessions.edit(c.req.param('id'), (session) => {
       if (title !== undefined) session.rename(title);
       if (archived !== undefined) session.row.archived = archived ? 1 : 0;
+      if (limits) changeLimits(session, limits);
       return session.row;
     });
     return c.json(describeSession(row, hub));
@@ -61,14 +68,15 @@ export function sessionRoutes({ sessions, agent, hub }: Services): Hono<Authenti
     return c.json({});
   });
   routes.post('/:id/messages', async (c) => {
-    const { id = randomUUID(), masked, ...content } = await readBody(c, postMessage);
+    const { id = randomUUID(), masked, replaces, ...content } = await readBody(c, postMessage);
     if (!content.text.trim() && content.attachments.length === 0) {
       throw new Refusal(400, 'The message is empty. Type something, or add an attachment.');
     }
-    await agent.post(c.req.param('id'), { id, ...content }, masked);
+    await agent.post(c.req.param('id'), { id, ...content }, { masked, replaces });
     return c.json({ id });
   });
   routes.post('/:id/stop', async (c) => c.json(describeSession(await agent.stop(c.req.param('id')), hub)));
+  routes.post('/:id/resume', async (c) => c.json(describeSession(await agent.carryOn(c.req.param('id')), hub)));
   return routes;
 }
 

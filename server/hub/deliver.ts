@@ -64,8 +64,22 @@ export function errorResult(ending: Outcome, text: string): CallToolResult {
   return { content: [{ type: 'text', text }], isError: true, _meta: { [OUTCOME_META]: ending } };
 }
 
-export function readResult({ content, isError, _meta: meta }: CallToolResult): { text: string; outcome: Outcome } {
+export interface CallResult {
+  text: string;
+  outcome: Outcome;
+  /** A JPEG in Base64. */
+  image?: string;
+}
+
+export function readResult({ content, isError, _meta: meta }: CallToolResult): CallResult {
   const text = content.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n');
+  const [image] = content.flatMap((part) =>
+    part.type === 'image' && part.mimeType === 'image/jpeg' ? [part.data] : [],
+  );
   // Some providers refuse an empty result.
-  return { text: text || '(empty)', outcome: outcome.catch(isError ? 'failed' : 'done').parse(meta?.[OUTCOME_META]) };
+  return {
+    text: text || '(empty)',
+    image,
+    outcome: outcome.catch(isError ? 'failed' : 'done').parse(meta?.[OUTCOME_META]),
+  };
 }

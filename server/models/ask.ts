@@ -1,82 +1,69 @@
-import type { Tool } from '@modelcontextprotocol/client';
-import { dynamicTool, jsonSchema, streamText } from 'ai';
-import type { AssistantContent, FinishReason, ModelMessage, ToolSet } from 'ai';
-import { explainFailure } from './failure.ts';
+import { streamText } from 'ai';
+import type { AssistantContent, FinishReason, LanguageModelUsage } from 'ai';
+import { fetchModel } from './fetch.ts';
+import { shapeRequest, type Question } from './request.ts';
 import type { ModelChoice } from './settings.ts';
 
-export interface Question {
-  instructions: string;
-  history: ModelMessage[];
-  tools: readonly Tool[];
-}
+export type ReplyPart = Exclude<AssistantContent, string>[number];
 
-type ReplyPart = Exclude<AssistantContent, string>[number];
+export interface Delta {
+  kind: 'text' | 'reasoning';
+  text: string;
+}
 
 export interface ModelReply {
   /** With the provider's own annotations, such as reasoning signatures, which it needs back. */
   parts: ReplyPart[];
   finishReason: FinishReason;
+  usage: LanguageModelUsage;
 }
+
+/** The stream ended before the reply did. */
+export class CutOff extends Error {}
 
 // The SDK would print these among the command line's own output.
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
-/** Following a redirect would hand the key and the conversation to an address that the tester did not choose. */
-const fetchHere: typeof fetch = (input, init) => fetch(input, { ...init, redirect: 'manual' });
-
-/** Asks for one reply. No tool is run here. */
+/** Asks once for one reply. No tool is run here. */
 export async function askModel(
-  model: ModelChoice,
-  { instructions, history, tools }: Question,
-  onText: (delta: string) => Promise<void>,
+  { provider, name, baseUrl, key }: ModelChoice,
+  question: Question,
+  onDelta: (delta: Delta) => void,
   signal: AbortSignal,
 ): Promise<ModelReply> {
   const over = new AbortController();
+  const endpoint = { baseURL: baseUrl, apiKey: key, fetch: fetchModel, includeUsage: question.traits.extras };
   const result = streamText({
     // A model object, never a name: the SDK sends names to its own gateway.
-    model: await model.provider.connect(model.name, { baseURL: model.baseUrl, apiKey: model.key, fetch: fetchHere }),
-    instructions,
-    messages: history,
-    tools: toToolSet(tools),
-    // OpenAI would otherwise keep each reply on its side.
-    providerOptions: { openai: { store: false } },
+    model: await provider.connect(name, endpoint),
+    ...shapeRequest(provider.api, question),
+    // The caller retries, and tells the tester.
+    maxRetries: 0,
     abortSignal: AbortSignal.any([signal, over.signal]),
     // Errors arrive in the stream too, and the default handler prints them along with the prompt.
     onError: () => {},
   });
 
-  async function* deltas(): AsyncGenerator<string> {
-    try {
-      for await (const part of result.stream) {
-        if (part.type === 'error') throw part.error;
-        if (part.type === 'text-delta' && part.text) yield part.text;
-      }
-    } catch (error) {
-      throw explainFailure(error, model);
-    }
-  }
-
   try {
-    for await (const delta of deltas()) await onText(delta);
+    for await (const part of result.stream) {
+      if (part.type === 'error') throw part.error;
+      if (part.type === 'text-delta' && part.text) onDelta({ kind: 'text', text: part.text });
+      if (part.type === 'reasoning-delta' && part.text) onDelta({ kind: 'reasoning', text: part.text });
+    }
     signal.throwIfAborted();
+    const [finishReason, raw] = [await result.finishReason, await result.rawFinishReason];
+    // Gemini reports a tool call that it could not form as an error of this kind.
+    if (finishReason === 'error' || finishReason === 'interrupted' || (finishReason === 'other' && !raw)) {
+      throw new CutOff(raw ?? 'it gave no finish reason');
+    }
     const content = (await result.responseMessages).find((message) => message.role === 'assistant')?.content;
     const calls = [...(await result.toolCalls)];
     // The SDK blanks arguments that it could not parse. They are put back, so that the call is refused, not run bare.
     const parts = (Array.isArray(content) ? content : []).map((part) =>
       part.type === 'tool-call' ? { ...part, input: calls.shift()?.input } : part,
     );
-    return { parts, finishReason: await result.finishReason };
+    return { parts, finishReason, usage: await result.usage };
   } finally {
     over.abort();
   }
-}
-
-function toToolSet(tools: readonly Tool[]): ToolSet {
-  return Object.fromEntries(
-    tools.map(({ name, description, inputSchema }) => [
-      name,
-      // Strict mode would make OpenAI fill in every optional argument.
-      dynamicTool({ description, inputSchema: jsonSchema(inputSchema), strict: false }),
-    ]),
-  );
 }

@@ -1,8 +1,10 @@
-import { APICallError, RetryError } from 'ai';
+import { APICallError } from 'ai';
 import { MODEL_SETUP_ERROR } from '../../lib/protocol/events.ts';
+import { SILENCE_MINUTES } from './fetch.ts';
 import type { ModelChoice } from './settings.ts';
 
 const MAX_DETAIL_CHARS = 400;
+export const KEPT = 'The conversation is kept; send a message to try again.';
 
 /** Why the model gave no whole reply, in words for the tester. `code` becomes that of the `RUN_ERROR`. */
 export class ModelFailure extends Error {
@@ -26,11 +28,15 @@ export function requireModel(model: ModelChoice | undefined): ModelChoice {
   return model;
 }
 
-export function explainFailure(thrown: unknown, model: ModelChoice): ModelFailure {
-  const error = RetryError.isInstance(thrown) ? thrown.lastError : thrown;
+export function explainFailure(error: unknown, model: ModelChoice): ModelFailure {
   const detail = describe(error, model);
   const { baseUrl, name } = model;
 
+  if (timedOut(error)) {
+    return new ModelFailure(
+      `The model sent nothing for ${SILENCE_MINUTES} minutes. Try a smaller model or context window. ${KEPT}`,
+    );
+  }
   if (APICallError.isInstance(error)) {
     const status = error.statusCode;
     if (status === undefined) {
@@ -48,7 +54,19 @@ export function explainFailure(thrown: unknown, model: ModelChoice): ModelFailur
       return setupFailure(model, `${baseUrl} answered ${status}, and not as a model's API does.`, 'URL');
     }
   }
-  return new ModelFailure(`The model failed: ${detail}. The conversation is kept; send a message to try again.`);
+  return new ModelFailure(`The model failed: ${detail}. ${KEPT}`);
+}
+
+export function timedOut(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  return ('code' in error && /^UND_ERR_(HEADERS|BODY)_TIMEOUT$/.test(String(error.code))) || timedOut(error.cause);
+}
+
+export function windowTooSmall(model: ModelChoice): ModelFailure {
+  const cause = `The context window of "${model.name}" is too small for Sidescope's instructions and tools.`;
+  return new ModelFailure(
+    `${cause} Give the model 8,000 tokens or more, and set the same context window in Sidescope. ${KEPT}`,
+  );
 }
 
 const UNUSABLE_MODEL = /(invalid|unknown|valid) model|model.{0,200}(not found|not exist)|does not support tools/i;
@@ -66,7 +84,7 @@ function setupFailure(model: ModelChoice, cause: string, part: 'key' | 'URL' | '
   return new ModelFailure(`${cause} ${mend} Your message is kept.`, MODEL_SETUP_ERROR);
 }
 
-function describe(error: unknown, { key }: ModelChoice): string {
+export function describe(error: unknown, { key }: ModelChoice): string {
   const text =
     typeof error === 'object' && error !== null && 'message' in error ? String(error.message) : String(error);
   return (key ? text.replaceAll(key, '[key]') : text).slice(0, MAX_DETAIL_CHARS).replace(/\.$/, '');

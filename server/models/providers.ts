@@ -1,13 +1,16 @@
-import type { LanguageModel } from 'ai';
+import { extractReasoningMiddleware, wrapLanguageModel, type LanguageModel } from 'ai';
 
 interface Endpoint {
   baseURL: string;
   apiKey: string | undefined;
   fetch: typeof fetch;
+  /** Whether a Chat Completions server is asked to report usage. */
+  includeUsage: boolean;
 }
 
 export interface Provider {
   id: string;
+  api: 'anthropic' | 'openai' | 'google' | 'chat-completions';
   label: string;
   exampleModel: string;
   needsKey: boolean;
@@ -19,12 +22,17 @@ export interface Provider {
   connect(name: string, endpoint: Endpoint): Promise<Exclude<LanguageModel, string>>;
 }
 
-const connectCompatible: Provider['connect'] = async (name, endpoint) =>
-  (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({ name: 'compatible', ...endpoint })(name);
+const connectCompatible: Provider['connect'] = async (name, endpoint) => {
+  const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
+  const model = createOpenAICompatible({ name: 'compatible', ...endpoint })(name);
+  // A server with no parser for a model's reasoning leaves it in the text.
+  return wrapLanguageModel({ model, middleware: extractReasoningMiddleware({ tagName: 'think' }) });
+};
 
 export const providers: readonly Provider[] = [
   {
     id: 'anthropic',
+    api: 'anthropic',
     label: 'Anthropic',
     exampleModel: 'claude-sonnet-4-5',
     needsKey: true,
@@ -35,6 +43,7 @@ export const providers: readonly Provider[] = [
   },
   {
     id: 'openai',
+    api: 'openai',
     label: 'OpenAI',
     exampleModel: 'gpt-5',
     needsKey: true,
@@ -45,6 +54,7 @@ export const providers: readonly Provider[] = [
   },
   {
     id: 'google',
+    api: 'google',
     label: 'Google',
     exampleModel: 'gemini-2.5-pro',
     needsKey: true,
@@ -55,6 +65,7 @@ export const providers: readonly Provider[] = [
   },
   {
     id: 'ollama',
+    api: 'chat-completions',
     label: 'Ollama',
     exampleModel: 'qwen3:8b',
     needsKey: false,
@@ -66,6 +77,7 @@ export const providers: readonly Provider[] = [
   },
   {
     id: 'openai-compatible',
+    api: 'chat-completions',
     label: 'OpenAI-compatible server',
     exampleModel: 'qwen3-8b',
     needsKey: false,

@@ -5,7 +5,7 @@ export type EventRow = Tables['events'];
 
 const PAGE_SIZE = 200;
 
-/** A session's events after one sequence and up to another, with neighbouring deltas of a message joined. */
+/** A session's events after one sequence and up to another, with the deltas of each message joined. */
 export async function readSessionEvents(
   db: Database,
   sessionId: string,
@@ -16,12 +16,18 @@ export async function readSessionEvents(
   if (upTo !== undefined) query = query.where('sequence', '<=', upTo);
 
   const events: AGUIEvent[] = [];
+  const firstDeltas = new Map<string, { delta: string }>();
   for (const row of await query.orderBy('sequence').execute()) {
     const event: AGUIEvent = JSON.parse(row.event);
-    const last = events.at(-1);
-    const bothDeltas = event.type === EventType.TEXT_MESSAGE_CONTENT && last?.type === event.type;
-    if (bothDeltas && last.messageId === event.messageId) last.delta += event.delta;
-    else events.push(event);
+    if (event.type === EventType.TEXT_MESSAGE_CONTENT || event.type === EventType.REASONING_MESSAGE_CONTENT) {
+      const first = firstDeltas.get(event.messageId);
+      if (first) {
+        first.delta += event.delta;
+        continue;
+      }
+      firstDeltas.set(event.messageId, event);
+    }
+    events.push(event);
   }
   return events;
 }

@@ -1,6 +1,4 @@
 import type { Kysely } from 'kysely';
-import type { Migration } from 'kysely/migration';
-import { createCallbackTables } from '../callbacks/tables.ts';
 
 export interface SessionRow {
   id: string;
@@ -13,11 +11,8 @@ export interface SessionRow {
   sequence: number;
   updated_at: number;
   run_id: string | null;
-  /** How many replies the model has given in this run. */
-  steps: number;
-  /** The reply that is being streamed, and the sequence after which its events begin. */
-  reply_id: string | null;
-  reply_after: number;
+  /** A `SessionState`. */
+  state: string;
 }
 
 /** JSON is kept as text, because PostgreSQL's `jsonb` rejects NUL and lone surrogates. */
@@ -32,84 +27,22 @@ export interface Tables {
   event_marks: { session_id: string; sequence: number; position: number };
   /** Every accepted message. `queued` holds it until the run takes it up. */
   messages: { session_id: string; id: string; sequence: number; queued: string | null };
-  /** The history as the model is given it. */
-  turns: { session_id: string; ordinal: number; message: string };
+  /** Each thread's history. `folded` is a short form that the model gets instead. `image` waits to be shown once. */
+  turns: {
+    session_id: string;
+    ordinal: number;
+    thread: string;
+    role: string;
+    message: string;
+    folded: string | null;
+    image: string | null;
+  };
+  /** A `Memory` for each thread. */
+  memories: { session_id: string; thread: string; memory: string };
   /** The tool calls that have no result yet. */
-  calls: { session_id: string; id: string; ordinal: number; call: string };
+  calls: { session_id: string; id: string; thread: string; ordinal: number; call: string };
 }
 
 export type Database = Kysely<Tables>;
 
-export const SESSION_TABLES = ['events', 'messages', 'turns', 'calls'] as const;
-
-async function createFirstTables(db: Database): Promise<void> {
-  await db.schema
-    .createTable('devices')
-    .addColumn('id', 'text', (column) => column.primaryKey())
-    .addColumn('token_hash', 'text', (column) => column.notNull().unique())
-    .addColumn('created_at', 'bigint', (column) => column.notNull())
-    .execute();
-  await db.schema
-    .createTable('sessions')
-    .addColumn('id', 'text', (column) => column.primaryKey())
-    .addColumn('title', 'text', (column) => column.notNull())
-    .addColumn('engagement_id', 'text')
-    .addColumn('archived', 'integer', (column) => column.notNull())
-    .addColumn('holder', 'text')
-    .addColumn('sequence', 'integer', (column) => column.notNull())
-    .addColumn('updated_at', 'bigint', (column) => column.notNull())
-    .addColumn('run_id', 'text')
-    .addColumn('steps', 'integer', (column) => column.notNull())
-    .addColumn('reply_id', 'text')
-    .addColumn('reply_after', 'integer', (column) => column.notNull())
-    .execute();
-  await db.schema
-    .createTable('events')
-    .addColumn('position', 'bigint', (column) => column.primaryKey())
-    .addColumn('session_id', 'text', (column) => column.notNull())
-    .addColumn('sequence', 'integer', (column) => column.notNull())
-    .addColumn('event', 'text', (column) => column.notNull())
-    .addUniqueConstraint('events_in_session', ['session_id', 'sequence'])
-    .execute();
-  await db.schema
-    .createTable('event_counter')
-    .addColumn('position', 'bigint', (column) => column.notNull())
-    .execute();
-  await db.insertInto('event_counter').values({ position: 0 }).execute();
-  await db.schema
-    .createTable('event_marks')
-    .addColumn('session_id', 'text', (column) => column.notNull())
-    .addColumn('sequence', 'integer', (column) => column.notNull())
-    .addColumn('position', 'bigint', (column) => column.notNull())
-    .addPrimaryKeyConstraint('event_marks_key', ['session_id', 'position'])
-    .execute();
-  await db.schema
-    .createTable('messages')
-    .addColumn('session_id', 'text', (column) => column.notNull())
-    .addColumn('id', 'text', (column) => column.notNull())
-    .addColumn('sequence', 'integer', (column) => column.notNull())
-    .addColumn('queued', 'text')
-    .addPrimaryKeyConstraint('messages_key', ['session_id', 'id'])
-    .execute();
-  await db.schema
-    .createTable('turns')
-    .addColumn('session_id', 'text', (column) => column.notNull())
-    .addColumn('ordinal', 'integer', (column) => column.notNull())
-    .addColumn('message', 'text', (column) => column.notNull())
-    .addPrimaryKeyConstraint('turns_key', ['session_id', 'ordinal'])
-    .execute();
-  await db.schema
-    .createTable('calls')
-    .addColumn('session_id', 'text', (column) => column.notNull())
-    .addColumn('id', 'text', (column) => column.notNull())
-    .addColumn('ordinal', 'integer', (column) => column.notNull())
-    .addColumn('call', 'text', (column) => column.notNull())
-    .addPrimaryKeyConstraint('calls_key', ['session_id', 'id'])
-    .execute();
-}
-
-/** They run in the order of their names. A released one never changes. */
-export const migrations: Record<string, Migration> = {
-  '001-first-tables': { up: createFirstTables },
-  '003-callbacks': { up: createCallbackTables },
-};
+export const SESSION_TABLES = ['events', 'messages', 'turns', 'memories', 'calls'] as const;

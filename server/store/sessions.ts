@@ -1,10 +1,12 @@
 import type { AGUIEvent } from '@ag-ui/core';
+import type { ModelMessage } from 'ai';
 import { Changes } from '../changes.ts';
 import { Refusal } from '../refusal.ts';
 import { latestPosition, markEvents, positionOf, readPage, readSessionEvents } from './events.ts';
 import type { Cursor, EventRow } from './events.ts';
 import { SESSION_TABLES, type Database, type SessionRow } from './schema.ts';
 import { SessionEdit } from './session-edit.ts';
+import { MAIN_THREAD } from './session-state.ts';
 import type { Storage } from './sqlite.ts';
 
 export class SessionStore {
@@ -87,6 +89,13 @@ export class SessionStore {
     return readSessionEvents(this.#db, session.id, 0, session.sequence);
   }
 
+  /** What the tester and the agent have said, newest first. */
+  async talkOf(id: string): Promise<ModelMessage[]> {
+    const turns = this.#db.selectFrom('turns').select('message').where('session_id', '=', id);
+    const talk = turns.where('thread', '=', MAIN_THREAD).where('role', '!=', 'tool').orderBy('ordinal', 'desc');
+    return (await talk.execute()).map(({ message }): ModelMessage => JSON.parse(message));
+  }
+
   /** The place of an event among those of all sessions; with no event, the present. */
   async cursorAt(event: { sessionId: string; sequence: number } | undefined): Promise<Cursor> {
     return { position: await (event ? positionOf(this.#db, event) : latestPosition(this.#db)) };
@@ -112,7 +121,7 @@ export class SessionStore {
 
 /** Gives `undefined` if the id is taken. */
 function insertBlank(db: Database, id: string, engagementId: string | undefined): Promise<SessionRow | undefined> {
-  const blank = { title: '', archived: 0, sequence: 0, steps: 0, reply_after: 0 } as const;
+  const blank = { title: '', archived: 0, sequence: 0, state: '{}' } as const;
   return db
     .insertInto('sessions')
     .values({ ...blank, id, engagement_id: engagementId, updated_at: Date.now() })
@@ -125,7 +134,7 @@ function insertBlank(db: Database, id: string, engagementId: string | undefined)
 function lock(transaction: Database, id: string): Promise<SessionRow | undefined> {
   return transaction
     .updateTable('sessions')
-    .set((sql) => ({ steps: sql.ref('steps') }))
+    .set((sql) => ({ sequence: sql.ref('sequence') }))
     .where('id', '=', id)
     .returningAll()
     .executeTakeFirst();

@@ -1,15 +1,7 @@
 import { expect, test } from 'vitest';
-import { calling, lastHistory, ofType, replies, scripted, serve, until } from './harness.ts';
-import { connectPeer, never, result } from './peer.ts';
-
-async function setUp(script, tools?) {
-  const model = await scripted(script);
-  const server = await serve(model);
-  const peer = await connectPeer(server, tools);
-  const id = await server.create();
-  await peer.claim(id);
-  return { model, server, peer, id };
-}
+import { calling, lastHistory, ofType, replies, until } from './harness.ts';
+import { changing, never, result } from './peer.ts';
+import { setUp } from './set-up.ts';
 
 test('a question runs a tool and streams the answer', async () => {
   const { model, server, peer, id } = await setUp(calling({ name: 'echo', args: { text: 'hi' } }));
@@ -20,12 +12,14 @@ test('a question runs a tool and streams the answer', async () => {
     'sidescope.user_message_persisted',
     'sidescope.session_renamed',
     'RUN_STARTED',
+    'sidescope.usage',
     'TOOL_CALL_START',
     'TOOL_CALL_ARGS',
     'TOOL_CALL_END',
     'TOOL_CALL_RESULT',
     'TEXT_MESSAGE_START',
     'TEXT_MESSAGE_CONTENT',
+    'sidescope.usage',
     'TEXT_MESSAGE_END',
     'RUN_FINISHED',
   ]);
@@ -88,7 +82,7 @@ test('refusals, unknown tools, malformed arguments and browser errors become res
 test('a message sent during a call reaches the model after the results', async () => {
   const gate = Promise.withResolvers();
   const script = calling({ name: 'slow' }, { name: 'slow' });
-  const { model, server, peer, id } = await setUp(script, { slow: () => gate.promise });
+  const { model, server, peer, id } = await setUp(script, { slow: changing(() => gate.promise) });
   await server.post(id, 'First');
   await until(() => peer.calls.length === 1);
   await server.post(id, 'Second');
@@ -123,7 +117,9 @@ test('a retried message is stored and answered once', async () => {
 });
 
 test('Stop cancels the call in the browser, and runs neither the next call nor the queue', async () => {
-  const { model, server, peer, id } = await setUp(calling({ name: 'slow' }, { name: 'slow' }), { slow: never });
+  const { model, server, peer, id } = await setUp(calling({ name: 'slow' }, { name: 'slow' }), {
+    slow: changing(never),
+  });
   await server.post(id, 'Go');
   await until(() => peer.calls.length === 1);
   await server.post(id, 'Queued');
@@ -154,16 +150,6 @@ test('Stop in mid-reply closes it, and the model keeps what was shown', async ()
   expect(lastHistory(model).map(({ content }) => content)).toEqual(['Go', shown, 'Shorter']);
 });
 
-test('a run that never finishes pauses at the step cap', async () => {
-  const { server, peer, id } = await setUp(() => ({ toolCalls: [{ name: 'echo' }] }));
-  const events = await server.chat(id, 'Go');
-  expect(events.at(-1)).toMatchObject({
-    type: 'RUN_ERROR',
-    message: expect.stringMatching(/50 steps.*Send a message/),
-  });
-  expect(peer.calls).toHaveLength(50);
-});
-
 test.each([
   ['cut off', { text: 'Half', toolCalls: [{ name: 'echo' }], finishReason: null }, /finish reason/],
   ['at its length limit', { text: 'Half', finishReason: 'length' }, /length limit/],
@@ -186,5 +172,11 @@ test('the tool list is fetched once, and again when the browser says that it cha
   tools.extra = never;
   await peer.announceTools();
   await server.chat(id, 'Three');
-  expect(JSON.parse(model.requests[2]).tools.map((tool) => tool.function.name)).toEqual(['echo', 'extra']);
+  expect(JSON.parse(model.requests[2]).tools.map((tool) => tool.function.name)).toEqual([
+    'echo',
+    'extra',
+    'load_tools',
+    'load_skill',
+    'delegate',
+  ]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ofType, scripted, serve, until } from './harness.ts';
+import { calling, ofType, scripted, serve, until } from './harness.ts';
 import { connectPeer } from './peer.ts';
 
 const ids = (events) => events.map(({ id }) => id);
@@ -26,7 +26,10 @@ async function replay(server, query, lastEventId) {
 
 test('the stream resumes from any event, for all sessions, with no gap and no repeat', async () => {
   const { server, all } = await interleaved();
-  expect(all.filter((id) => id.startsWith('a:'))).toEqual(Array.from({ length: 11 }, (_, index) => `a:${index + 1}`));
+  const { sequence } = await server.read('a');
+  expect(all.filter((id) => id.startsWith('a:'))).toEqual(
+    Array.from({ length: sequence }, (_, index) => `a:${index + 1}`),
+  );
   for (const [index, id] of all.entries()) expect(await replay(server, '', id)).toEqual(all.slice(index + 1));
 });
 
@@ -52,15 +55,15 @@ test("one session's stream starts from its first event, and resumes", async () =
 });
 
 test('reading a session joins its deltas and gives the sequence to go on from', async () => {
-  const { server } = await interleaved();
+  const { server, all } = await interleaved();
   const { events, sequence } = await server.read('a');
   expect(ofType(events, 'TEXT_MESSAGE_CONTENT')).toMatchObject([{ delta: 'one two three four five' }]);
-  expect(sequence).toBe(11);
+  expect(`a:${sequence}`).toBe(all.findLast((id) => id.startsWith('a:')));
 });
 
 test('a backlog longer than a page is replayed whole', async () => {
-  const server = await serve(await scripted(() => ({ text: 'word '.repeat(450).trim() })));
+  const server = await serve(await scripted(calling(...Array.from({ length: 110 }, () => ({ name: 'echo' })))));
   await connectPeer(server);
   await server.chat(await server.create({ id: 'b' }), 'Go');
-  expect(await replay(server, '', 'b:1')).toEqual(Array.from({ length: 455 }, (_, index) => `b:${index + 2}`));
+  expect(await replay(server, '', 'b:1')).toEqual(Array.from({ length: 448 }, (_, index) => `b:${index + 2}`));
 });

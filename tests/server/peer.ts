@@ -11,6 +11,10 @@ export const result = (text, outcome = 'done') => ({
 
 export const never = () => new Promise(() => {});
 
+/** A handler whose tool is listed with these fields. Any other is listed as one that only reads, in no group. */
+export const listedAs = (definition, handler) => Object.assign((args) => handler(args), { definition });
+export const changing = (handler) => listedAs({ annotations: { readOnlyHint: false } }, handler);
+
 const mask = ({ texts }) => ({
   engagementId: 'acme',
   texts: texts.map((text) => text.replaceAll('hunter2', '{{secret:1}}')),
@@ -24,8 +28,8 @@ export async function connectPeer(client, tools = { echo: ({ text }) => result(`
   server.setRequestHandler('tools/list', () => {
     peer.listings++;
     const inputSchema = { type: 'object', properties: { text: { type: 'string' } } };
-    const annotations = { readOnlyHint: true };
-    return { tools: Object.keys(tools).map((name) => ({ name, description: 'A tool.', inputSchema, annotations })) };
+    const plain = { description: 'A tool.', inputSchema, annotations: { readOnlyHint: true } };
+    return { tools: Object.entries(tools).map(([name, { definition }]) => ({ name, ...plain, ...definition })) };
   });
   server.setRequestHandler('tools/call', ({ params: { name, arguments: args, _meta: meta } }) => {
     const call = { name, args, ...wire.callMeta.parse(meta[wire.CALL_META]) };

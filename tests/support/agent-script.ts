@@ -1,14 +1,16 @@
+/** An image from a tool's result comes in a user message, which does not count as one. */
+const isSaid = ({ role, content }) => role === 'user' && typeof content === 'string';
+
 /** The tool results that the model has been given since the last user message, oldest first. */
 export function resultsSoFar(messages): string[] {
   return messages
-    .slice(messages.findLastIndex(({ role }) => role === 'user'))
+    .slice(messages.findLastIndex(isSaid))
     .filter(({ role }) => role === 'tool')
     .map(({ content }) => content);
 }
 
 export function lastUserText(messages): string {
-  const { content } = messages.findLast(({ role }) => role === 'user');
-  return typeof content === 'string' ? content : content.map(({ text }) => text).join('\n');
+  return messages.findLast(isSaid).content;
 }
 
 /** A script that makes the calls which the user's message spells out as JSON, one a step, and then says "Done." */

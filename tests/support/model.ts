@@ -5,9 +5,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 /**
  * A scripted model behind a loopback OpenAI-compatible streaming endpoint.
  *
- * `script({ messages, tools })` gets the parsed chat request and gives `{ text?, toolCalls?, chunkDelayMs? }`.
- * A tool call is `{ name, args }`, and `args` given as a string is sent as it is. `{ status, error }` gives an HTTP
- * error instead, and `finishReason: null` cuts the stream short. A script that throws fails the run with its message.
+ * `script({ messages, tools })` gets the parsed chat request and gives
+ * `{ text?, reasoning?, toolCalls?, usage?, chunkDelayMs? }`. A tool call is `{ name, args }`, and `args` given as a
+ * string is sent as it is. `{ status, error, headers? }` gives an HTTP error instead, and
+ * `finishReason: null` cuts the stream short. A script that throws fails the run with its message.
  */
 export async function startModel(script) {
   const requests: string[] = [];
@@ -17,7 +18,7 @@ export async function startModel(script) {
     requests.push(body);
     const { messages, tools = [] } = JSON.parse(body);
     const reply = await script({ messages, tools });
-    if (reply.status) return refuse(response, reply.status, reply.error);
+    if (reply.status) return refuse(response, reply.status, reply.error, reply.headers);
 
     // No charset is named, as with many local model servers.
     response.writeHead(200, { 'Content-Type': 'text/event-stream' });
@@ -26,6 +27,7 @@ export async function startModel(script) {
       response.write(`data: ${JSON.stringify({ id: 'scripted', choices: [{ index: 0, ...choice }] })}\n\n`);
       if (reply.chunkDelayMs) await sleep(reply.chunkDelayMs);
     }
+    if (reply.usage) response.write(`data: ${JSON.stringify({ choices: [], usage: reply.usage })}\n\n`);
     response.end('data: [DONE]\n\n');
   }
 
@@ -51,7 +53,13 @@ export async function startModel(script) {
   };
 }
 
-function* choices({ text = '', toolCalls = [], finishReason = toolCalls.length > 0 ? 'tool_calls' : 'stop' }) {
+function* choices({
+  text = '',
+  reasoning,
+  toolCalls = [],
+  finishReason = toolCalls.length > 0 ? 'tool_calls' : 'stop',
+}) {
+  if (reasoning) yield { delta: { reasoning_content: reasoning } };
   for (const word of text.match(/\s*\S+|\s+/g) ?? []) yield { delta: { content: word } };
   for (const [index, { name, args = {} }] of toolCalls.entries()) {
     const call = { name, arguments: typeof args === 'string' ? args : JSON.stringify(args) };
@@ -61,7 +69,10 @@ function* choices({ text = '', toolCalls = [], finishReason = toolCalls.length >
   if (finishReason) yield { delta: {}, finish_reason: finishReason };
 }
 
-function refuse(response, status, message) {
+function refuse(response, status, message, headers = {}) {
   if (response.headersSent) response.destroy();
-  else response.writeHead(status, { 'Content-Type': 'application/json' }).end(JSON.stringify({ error: { message } }));
+  else
+    response
+      .writeHead(status, { 'Content-Type': 'application/json', ...headers })
+      .end(JSON.stringify({ error: { message } }));
 }

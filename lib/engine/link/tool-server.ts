@@ -3,11 +3,8 @@ import {
   type JSONRPCMessage,
   parseJSONRPCMessage,
   Server,
-  type Tool,
   type Transport,
 } from '@modelcontextprotocol/server';
-import { listedTools } from '../../catalog/index.ts';
-import { inputSchema } from '../../catalog/input.ts';
 import { Cancelled } from '../../core/errors.ts';
 import type { ToolResult } from '../../core/worker-api.ts';
 import {
@@ -22,6 +19,7 @@ import {
 import { REPORT_METHOD, reportParams, reportResult } from '../../protocol/report.ts';
 import type { Call } from '../dispatch/dispatcher.ts';
 import type { Orphans } from './orphans.ts';
+import { describeTools } from './tool-list.ts';
 
 export interface ToolService {
   isEnabled(tool: string): boolean;
@@ -32,18 +30,6 @@ export interface ToolService {
 }
 
 type Post = (message: JSONRPCMessage, sessionId: string) => Promise<void>;
-
-function describeTools(service: ToolService): Tool[] {
-  return listedTools
-    .filter(({ name }) => service.isEnabled(name))
-    .map((tool) => ({
-      name: tool.name,
-      title: tool.title,
-      description: tool.description,
-      inputSchema: inputSchema(tool),
-      annotations: { readOnlyHint: tool.tier === 'allow' && !tool.changes, openWorldHint: tool.tier === 'gated' },
-    }));
-}
 
 /** The MCP server of one connection. Its messages come down an SSE stream and go up as POSTs. */
 export class ToolServer {
@@ -66,7 +52,7 @@ export class ToolServer {
         return post(message, sessionId ?? OUTSIDE_SESSION);
       },
     };
-    this.#server.setRequestHandler('tools/list', () => ({ tools: describeTools(service) }));
+    this.#server.setRequestHandler('tools/list', () => ({ tools: describeTools((name) => service.isEnabled(name)) }));
     this.#server.setRequestHandler(MASK_METHOD, { params: maskParams, result: maskResult }, ({ sessionId, texts }) =>
       service.mask(sessionId, texts),
     );
@@ -81,8 +67,13 @@ export class ToolServer {
         else service.cancel(callId, new Cancelled('The caller cancelled it.'));
       });
       const caller = { actor: sessionId === OUTSIDE_SESSION ? 'mcp' : 'agent', sessionId, callId } as const;
-      const { outcome, text } = await service.call({ caller, tool: params.name, args: params.arguments ?? {} });
-      return { content: [{ type: 'text', text }], isError: outcome !== 'done', _meta: { [OUTCOME_META]: outcome } };
+      const { outcome, text, image } = await service.call({ caller, tool: params.name, args: params.arguments ?? {} });
+      const pictures = image ? [{ type: 'image', data: image, mimeType: 'image/jpeg' } as const] : [];
+      return {
+        content: [{ type: 'text', text }, ...pictures],
+        isError: outcome !== 'done',
+        _meta: { [OUTCOME_META]: outcome },
+      };
     });
   }
 

@@ -1,0 +1,61 @@
+import { deliver, readResult } from '../hub/deliver.ts';
+import { requireModel } from '../models/failure.ts';
+import { traitsOf } from '../models/traits.ts';
+import type { PendingCall } from '../store/thread-edit.ts';
+import { isOwnTool, runOwnTool } from './own-tools.ts';
+import { saveResult } from './results.ts';
+import type { Thread } from './thread.ts';
+
+const MAX_AT_ONCE = 6;
+
+/**
+ * Runs a reply's calls. Neighbours that only read run side by side. Any other runs alone and in its turn: it may depend
+ * on what came before, and the tester's answer to its approval card may cover the next.
+ */
+export async function runCalls(
+  thread: Thread,
+  calls: readonly PendingCall[],
+  onChange: () => Promise<void>,
+): Promise<void> {
+  const batches: PendingCall[][] = [];
+  for (const call of calls) {
+    const last = batches.at(-1);
+    if (call.independent && last?.[0]?.independent) last.push(call);
+    else batches.push([call]);
+  }
+  for (const batch of batches) {
+    for (const call of batch.filter(staysHere)) {
+      await runHere(thread, call);
+      await onChange();
+    }
+    const waiting = batch.filter((call) => !staysHere(call));
+    const work = async (): Promise<void> => {
+      for (let call = waiting.shift(); call; call = waiting.shift()) await runInBrowser(thread, call);
+    };
+    await Promise.all(Array.from({ length: MAX_AT_ONCE }, work));
+  }
+}
+
+function staysHere({ name, fault }: PendingCall): boolean {
+  return fault !== undefined || isOwnTool(name);
+}
+
+async function runHere(thread: Thread, call: PendingCall): Promise<void> {
+  const { fault } = call;
+  if (fault) return thread.edit((_, edit) => saveResult(edit, call, { text: fault, outcome: 'failed' }));
+
+  const { models, skills: library } = thread.services;
+  const [{ catalog }, { skills }] = await Promise.all([thread.consultBrowser(), library.list()]);
+  return thread.edit((session, edit) => {
+    const { window } = traitsOf(requireModel(models.current), session.state.traits);
+    return runOwnTool(session, edit, call, { catalog, skills, window });
+  });
+}
+
+/** A sub-task's calls go under the session's id too, so the browser holds them to the same grants, scope and Stop. */
+async function runInBrowser(thread: Thread, call: PendingCall): Promise<void> {
+  const { services, key, signal } = thread;
+  signal.throwIfAborted();
+  const result = await deliver(services.hub, { ...call, sessionId: key.sessionId }, call.device, signal);
+  await thread.edit((_, edit) => saveResult(edit, call, readResult(result)));
+}

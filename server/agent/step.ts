@@ -1,0 +1,94 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { FinishReason } from 'ai';
+import { askModel, type ModelReply } from '../models/ask.ts';
+import { ModelFailure, requireModel } from '../models/failure.ts';
+import { recover } from '../models/recovery.ts';
+import type { ModelChoice } from '../models/settings.ts';
+import { traitsOf, type ModelTraits } from '../models/traits.ts';
+import type { ThreadEdit } from '../store/thread-edit.ts';
+import { messageTokens } from './context/tokens.ts';
+import { DeltaWriter } from './delta-writer.ts';
+import { countStep, type StepUsage } from './meter.ts';
+import { appendDelta, discardReply } from './open-reply.ts';
+import { prepareQuestion, type Prepared } from './question.ts';
+import { readReply, type Reply } from './reply.ts';
+import type { Thread } from './thread.ts';
+import { toolsNamed, withLoaded } from './toolbox.ts';
+import { saveReply } from './transitions.ts';
+
+const CUT_SHORT: Partial<Record<FinishReason, string>> = {
+  length: "The reply reached the model's length limit, or filled its context window.",
+  'content-filter': "The provider's content filter ended the reply.",
+};
+
+/** Gets one reply from the model and stores it. No call runs before its reply is stored, so asking again repeats none. */
+export async function takeStep(thread: Thread, learnt: ModelTraits | undefined): Promise<void> {
+  const model = requireModel(thread.services.models.current);
+  const { prepared, answer } = await askUntilAnswered(thread, model, traitsOf(model, learnt));
+  const reply = readReply(answer.parts, { ...prepared, mayWriteCalls: model.provider.api === 'chat-completions' });
+  const failure = failureOf(answer, reply, prepared);
+
+  await thread.edit(async (session, edit) => {
+    session.state.traits = prepared.question.traits;
+    for (const turn of prepared.illustrated) await edit.dropImage(turn);
+    countStep(session, edit.id, usageOf(answer, prepared));
+    if (failure) return;
+    await loadCalledTools(edit, reply, prepared);
+    await saveReply(session, edit, reply);
+  });
+  if (failure) throw failure;
+}
+
+async function askUntilAnswered(
+  thread: Thread,
+  model: ModelChoice,
+  guess: ModelTraits,
+): Promise<{ prepared: Prepared; answer: ModelReply }> {
+  let traits = guess;
+  for (let number = 1; ; number++) {
+    const prepared = await prepareQuestion(thread, model, traits);
+    const writer = new DeltaWriter((deltas) =>
+      thread.edit((session, edit) => {
+        for (const delta of deltas) appendDelta(session, edit, delta);
+      }),
+    );
+    const signal = AbortSignal.any([thread.signal, writer.signal]);
+    const [asked] = await Promise.allSettled([
+      askModel(model, prepared.question, (delta) => writer.add(delta), signal),
+    ]);
+    await writer.finish();
+    thread.signal.throwIfAborted();
+    if (asked.status === 'fulfilled') return { prepared, answer: asked.value };
+
+    const { cause, waitMs, ...recovery } = recover(asked.reason, { ...prepared, model, number });
+    ({ traits } = recovery);
+    await thread.edit((session, edit) => {
+      discardReply(session, edit);
+      edit.announce({ name: 'sidescope.retrying', value: { cause, attempt: number, waitMs } });
+    });
+    await sleep(waitMs, undefined, { signal: thread.signal });
+  }
+}
+
+function failureOf({ finishReason }: ModelReply, { message }: Reply, { question }: Prepared): ModelFailure | undefined {
+  const cause = CUT_SHORT[finishReason];
+  if (cause) return new ModelFailure(`${cause} Send a message to carry on.`);
+  // After its tools' results, a model may well have nothing to add.
+  if (message || question.history.at(-1)?.role === 'tool') return undefined;
+  return new ModelFailure('The model gave an empty reply. Send a message to try again, or choose another model.');
+}
+
+function usageOf({ usage, parts }: ModelReply, { tokens, question }: Prepared): StepUsage {
+  const cached = usage.inputTokenDetails.cacheReadTokens ?? 0;
+  // Some servers report nothing, or zeros.
+  const input = Math.max(usage.inputTokens || tokens, cached);
+  const output = usage.outputTokens || messageTokens({ role: 'assistant', content: parts });
+  return { input, cached, output, window: question.traits.window };
+}
+
+/** A call to a tool that the model was not given loads its group. */
+async function loadCalledTools(edit: ThreadEdit, { calls }: Reply, { catalog, question }: Prepared): Promise<void> {
+  const missing = new Set(calls.map(({ name }) => name)).difference(new Set(question.tools.map(({ name }) => name)));
+  const wanted = [...missing].flatMap((name) => toolsNamed(catalog, name));
+  if (wanted.length > 0) await edit.remember({ tools: withLoaded((await edit.memory()).tools, wanted) });
+}

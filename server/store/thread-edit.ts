@@ -1,0 +1,147 @@
+import { EventType, type AGUIEvent } from '@ag-ui/core';
+import type { ModelMessage } from 'ai';
+import type { SelectQueryBuilder, UpdateQueryBuilder, UpdateResult } from 'kysely';
+import type { CustomEvent } from '../../lib/protocol/events.ts';
+import type { Database, SessionRow, Tables } from './schema.ts';
+import { MAIN_THREAD, type Memory } from './session-state.ts';
+
+export interface PendingCall {
+  id: string;
+  name: string;
+  args: Record<string, unknown>;
+  /** The only device that may be sent this call, because no other would know whether it has run. */
+  device: string;
+  /** It changes nothing, so it may run beside others of its kind. */
+  independent?: boolean;
+  /** Set if the call is not fit to send. The model is given this as its result. */
+  fault?: string;
+}
+
+export interface Turn {
+  ordinal: number;
+  /** The short form, if it is `folded`. */
+  message: ModelMessage;
+  folded: boolean;
+  image?: string;
+}
+
+interface Owner {
+  row: SessionRow;
+  emit(event: AGUIEvent): void;
+}
+
+/** One thread of a session that is being edited. */
+export class ThreadEdit {
+  readonly id: string;
+  readonly #db: Database;
+  readonly #session: Owner;
+  readonly #key: { session_id: string; thread: string };
+
+  constructor(transaction: Database, session: Owner, id: string) {
+    this.id = id;
+    this.#db = transaction;
+    this.#session = session;
+    this.#key = { session_id: session.row.id, thread: id };
+  }
+
+  emit(event: AGUIEvent): void {
+    this.#session.emit({ ...event, ...(this.id !== MAIN_THREAD && { subagentRunId: this.id }) });
+  }
+
+  announce(event: CustomEvent): void {
+    this.emit({ type: EventType.CUSTOM, ...event });
+  }
+
+  /** Gives the turn's ordinal. The threads of a session share one count. */
+  async addTurn(message: ModelMessage, image?: string): Promise<number> {
+    const all = this.#db.selectFrom('turns').select('ordinal').where('session_id', '=', this.#key.session_id);
+    const ordinal = ((await all.orderBy('ordinal', 'desc').limit(1).executeTakeFirst())?.ordinal ?? 0) + 1;
+    const values = { ...this.#key, ordinal, role: message.role, message: JSON.stringify(message), image };
+    await this.#db.insertInto('turns').values(values).execute();
+    return ordinal;
+  }
+
+  /** Reads no more than the model is given, however long the session is. */
+  async turnsAfter(after: number): Promise<Turn[]> {
+    const rows = await this.#turns()
+      .select((sql) => ['ordinal', 'image', 'folded', sql.fn.coalesce('folded', 'message').as('shown')])
+      .where('ordinal', '>', after)
+      .execute();
+    return rows.map(({ ordinal, shown, folded, image }) => {
+      return { ordinal, message: JSON.parse(shown), folded: folded !== null, image: image ?? undefined };
+    });
+  }
+
+  async wholeHistory(): Promise<ModelMessage[]> {
+    return (await this.#turns().select('message').execute()).map(({ message }): ModelMessage => JSON.parse(message));
+  }
+
+  async userOrdinals(): Promise<number[]> {
+    return (await this.#turns().select('ordinal').where('role', '=', 'user').execute()).map(({ ordinal }) => ordinal);
+  }
+
+  async fold({ ordinal, message }: Turn): Promise<void> {
+    await this.#updateTurns()
+      .set({ folded: JSON.stringify(message) })
+      .where('ordinal', '=', ordinal)
+      .execute();
+  }
+
+  async dropImage({ ordinal }: Turn): Promise<void> {
+    await this.#updateTurns().set({ image: null }).where('ordinal', '=', ordinal).execute();
+  }
+
+  async dropTurnsFrom(ordinal: number): Promise<void> {
+    await this.#db
+      .deleteFrom('turns')
+      .where((sql) => sql.and(this.#key))
+      .where('ordinal', '>=', ordinal)
+      .execute();
+  }
+
+  async memory(): Promise<Memory> {
+    const row = await this.#db
+      .selectFrom('memories')
+      .select('memory')
+      .where((sql) => sql.and(this.#key))
+      .executeTakeFirst();
+    return row ? JSON.parse(row.memory) : { through: 0, tools: [] };
+  }
+
+  async remember(changes: Partial<Memory>): Promise<void> {
+    const memory = JSON.stringify({ ...(await this.memory()), ...changes });
+    await this.#db
+      .insertInto('memories')
+      .values({ ...this.#key, memory })
+      .onConflict((conflict) => conflict.columns(['session_id', 'thread']).doUpdateSet({ memory }))
+      .execute();
+  }
+
+  async addCall(call: PendingCall): Promise<void> {
+    const values = { ...this.#key, id: call.id, ordinal: this.#session.row.sequence, call: JSON.stringify(call) };
+    await this.#db.insertInto('calls').values(values).execute();
+  }
+
+  async pendingCalls(): Promise<PendingCall[]> {
+    const query = this.#db
+      .selectFrom('calls')
+      .select('call')
+      .where((sql) => sql.and(this.#key));
+    return (await query.orderBy('ordinal').execute()).map(({ call }): PendingCall => JSON.parse(call));
+  }
+
+  async removeCall(id: string): Promise<void> {
+    await this.#db.deleteFrom('calls').where('session_id', '=', this.#key.session_id).where('id', '=', id).execute();
+  }
+
+  #turns(): SelectQueryBuilder<Tables, 'turns', object> {
+    return this.#db
+      .selectFrom('turns')
+      .where((sql) => sql.and(this.#key))
+      .orderBy('ordinal');
+  }
+
+  #updateTurns(): UpdateQueryBuilder<Tables, 'turns', 'turns', UpdateResult> {
+    return this.#db.updateTable('turns').where('session_id', '=', this.#key.session_id);
+  }
+}
