@@ -42,7 +42,7 @@ function Details({ url, carriers, interactions }: CallbackDetail): VNode {
   const cited = carriers.slice(0, SHOWN_CARRIERS).map((id) => [<Citation id={id} />, ' ']);
   const unnamed = carriers.length - cited.length;
   const options = interactions.map(
-    ({ at, method, from }, index) => [index, `${index + 1}. ${method} from ${from} at ${formatTime(at)}`] as const,
+    ({ at, from }, index) => [index, `${index + 1}. ${formatTime(at)}, from ${from}`] as const,
   );
   return (
     <>

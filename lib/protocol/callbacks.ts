@@ -41,7 +41,7 @@ export const collectReply = z.object({ interactions: z.array(sealedInteraction) 
 
 /** What is inside the seal. */
 export const receivedRequest = z.object({
-  at: z.number(),
+  at: z.number().min(0).max(8.64e15),
   /** The peer's IP address, which is a proxy's if there is one. */
   from: z.string(),
   method: z.string(),

@@ -128,9 +128,11 @@ describe('scripts', () => {
   });
 
   test("the tester's script is safe from the agent, and so is a credential in it", async () => {
-    await byHand('save_script', { name: 'mine', code: `return '${SESSION}'.slice(0, 5);` });
+    const template = 'const header = (token) => `Authorization: Bearer ${token}`;';
+    await byHand('save_script', { name: 'mine', code: `return '${SESSION}'.slice(0, 5);\n${template}` });
     expect(await app.call('save_script', { name: 'MINE', code: '' })).toMatchObject({ outcome: 'denied' });
-    expect((await app.call('list_scripts', { name: 'mine' })).text).toMatch(/^return '{{secret:\d+}}'/);
+    const lines = (await app.call('list_scripts', { name: 'mine' })).text.split('\n');
+    expect(lines).toEqual([expect.stringMatching(/^return '{{secret:\d+}}'/), template]);
     const running = app.call('run_script', { name: 'mine' });
     await answer(await view.card());
     expect((await running).text).toMatch(/\n{{sec$/);

@@ -122,7 +122,9 @@ test('the environment turns it on, and a public URL goes into the addresses', as
   const port = await freePort();
   const env = { SIDESCOPE_CALLBACK_PORT: String(port), SIDESCOPE_CALLBACK_URL: 'https://Hooks.test/' };
   const command = await runServe({ dataDir: tempDir(), env });
-  onTestFinished(async () => void (await command.kill()));
+  onTestFinished(async () => {
+    await command.kill();
+  });
   const client = clientOf(command);
   const { id, url } = await addressOf(client);
   await fetch(`http://127.0.0.1:${port}/${id.toUpperCase()}`);

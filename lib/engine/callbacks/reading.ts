@@ -37,5 +37,5 @@ export async function callbackDetail(
   const query: Query = { kind: 'and', parts: [{ kind: 'since', time: stored.createdAt }, carrying] };
   // Real values are searched, since the address may stand where a credential would. Its id is nobody's guess.
   const ids = await workspace.traffic.search(query, { signal });
-  return { ...toRow(stored), interactions: stored.interactions, carriers: [...ids.toReversed()] };
+  return { ...toRow(stored), interactions: stored.interactions, carriers: Array.from(ids).toReversed() };
 }

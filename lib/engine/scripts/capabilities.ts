@@ -29,7 +29,7 @@ export function scriptCapabilities({ desk, warrant }: Use): Makers<ScriptCapabil
     }),
     scripts: () => ({
       list: () => scripts.list(),
-      read: async (name) => secrets.vault.maskTyped((await scripts.require(name)).code),
+      read: async (name) => secrets.lens.text((await scripts.require(name)).code),
     }),
     scriptEditor: () => ({
       save: async (name, code) => {
@@ -51,7 +51,7 @@ export function scriptPlanning({ workspace }: Desk, _signal: AbortSignal): Scrip
       if ('code' in source) return { shown: source.code, binding: { ...source, masked: source.code, trusted: true } };
       const { code, author, trusted } = await workspace.scripts.require(source.name);
       // The tester may have pasted a credential into it, which a script could give away in pieces.
-      const masked = author === 'tester' ? workspace.secrets.vault.maskTyped(code) : code;
+      const masked = author === 'tester' ? workspace.secrets.lens.text(code) : code;
       return { shown: masked, binding: { code, masked, trusted } satisfies z.infer<typeof boundScript> };
     },
   };
