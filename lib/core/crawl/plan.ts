@@ -9,7 +9,7 @@ export const crawlLimits = z.object({
 
 export type CrawlLimits = z.infer<typeof crawlLimits>;
 
-export const DEFAULT_CRAWL_LIMITS: Required<CrawlLimits> = { max_pages: 300, max_depth: 10, max_minutes: 20 };
+export const DEFAULT_CRAWL_LIMITS: Required<CrawlLimits> = { max_pages: 500, max_depth: 10, max_minutes: 20 };
 
 /** What an approval of a crawl is bound to. */
 export const crawlPlan = z.object({
