@@ -17,7 +17,7 @@ import { runTool, taskIn } from '../../lib/client/use-tool.ts';
 import { state, worker } from '../../lib/client/worker.ts';
 import type { ListSummary } from '../../lib/core/fuzz/api.ts';
 import { Banner, ErrorBanner } from '../common/banner.tsx';
-import { Segmented, Switch } from '../common/controls.tsx';
+import { Select, Switch } from '../common/controls.tsx';
 import { Disclosure } from '../common/disclosure.tsx';
 import { Form } from '../common/form.tsx';
 import { Citation } from '../traffic/citation.tsx';
@@ -64,7 +64,7 @@ export function FuzzForm({ id, lists }: { id: number | undefined; lists: readonl
       <PointPicker points={value.points} chosen={settings.points} onChange={(points) => change({ points })} />
       {settings.points.length > 1 && (
         <div class="row wrap">
-          <Segmented label="Mode" value={settings.mode} options={MODES} onChange={(mode) => change({ mode })} />
+          <Select label="Mode" value={settings.mode} options={MODES} onChange={(mode) => change({ mode })} />
           <Switch on={settings.isShared} onChange={(isShared) => change({ isShared })}>
             Same payloads for every point
           </Switch>

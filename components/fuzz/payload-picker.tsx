@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { formatNumber } from '../../lib/client/format.ts';
 import type { PayloadSource } from '../../lib/client/fuzz-form.ts';
 import type { ListSummary } from '../../lib/core/fuzz/api.ts';
-import { Segmented, Select } from '../common/controls.tsx';
+import { Select } from '../common/controls.tsx';
 
 const KINDS = [
   ['values', 'Values'],
@@ -21,10 +21,10 @@ export function PayloadPicker({ label, source, lists, onChange }: PayloadPickerP
   const change = (changes: Partial<PayloadSource>): void => onChange({ ...source, ...changes });
   const saved = lists.map(({ name, count }) => [name, `${name} (${formatNumber(count)})`] as const);
   return (
-    <div class="field" role="group" aria-label={label}>
-      <div class="row wrap">
+    <div class="stack fuzz-payloads" role="group" aria-label={label}>
+      <div class="row">
         <p class="grow">{label}</p>
-        <Segmented label="Kind" value={source.kind} options={KINDS} onChange={(kind) => change({ kind })} />
+        <Select label="Kind" value={source.kind} options={KINDS} onChange={(kind) => change({ kind })} />
       </div>
       {source.kind === 'values' && (
         <textarea

@@ -20,7 +20,7 @@ export function PointPicker({ points, chosen, onChange }: PointPickerProps): VNo
   const toggle = (id: string): void =>
     onChange(chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id]);
   return (
-    <div class="field" role="group" aria-label="Insertion points">
+    <div class="stack" role="group" aria-label="Insertion points">
       <p>Insertion points</p>
       {points.length >= SEARCHABLE_FROM && <SearchBox label="Find a point" value={search} onInput={setSearch} />}
       <div class="fuzz-points">

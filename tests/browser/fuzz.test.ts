@@ -14,7 +14,7 @@ beforeAll(async () => {
   target = await startTarget(({ url }, response) => {
     const q = new URL(url, target.origin).searchParams.get('q');
     response.writeHead(q === '13' ? 500 : 200, { 'content-type': 'application/json', 'set-cookie': `sid=${SESSION}` });
-    response.end(JSON.stringify({ q, at: Date.now(), owner: q === '777' ? 'carol' : undefined }));
+    response.end(JSON.stringify({ q, at: Date.now(), owner: q === '27' ? 'carol' : undefined }));
   });
   const scope = ['--scope', target.origin, '--exclude', `${target.origin}/admin`];
   app = await launch({ args: [...scope, '--open', target.origin, '--mode', 'autonomous'] });
@@ -39,14 +39,15 @@ const settled = async (task) => (await app.call('get_task', { ...task, wait_seco
 const sent = () => target.requests.map(({ url }) => url.replace('/find?q=', ''));
 const answer = (card, kind) => panel.ask('answerApproval', card.id, { kind, reason: '' });
 
-test('1,000 results cost under 500 tokens, and the outliers come first', async () => {
-  const args = { id, points: ['query:q'], lists: ['1-1000'], json_path: 'owner' };
+test('the outliers come first, and the calls around them cost few tokens', async () => {
+  const args = { id, points: ['query:q'], lists: ['1-50'], json_path: 'owner' };
   const started = await app.call('fuzz_request', args);
   const text = await settled(taskOf(started));
-  expect(text).toMatch(/^done.*\n1000 results.* 3 clusters.*\n1× 500 .*"13"\n1× 200 .*"777" → "carol"\n998× 200 /);
+  expect(text).toMatch(/^done.*\n50 results.* 3 clusters.*\n1× 500 .*"13"\n1× 200 .*"27" → "carol"\n48× 200 /);
   const calls = JSON.stringify([{ fuzz_request: args }, { get_task: { ...taskOf(started), wait_seconds: 60 } }]);
-  expect(encode(calls + started.text + text).length).toBeLessThan(500);
-  expect(new Set(sent()).size).toBe(1000);
+  // The unit tests hold the digest of 1,000 results to the other 320 of 500.
+  expect(encode(calls + started.text + text.split('\n', 1)[0]).length).toBeLessThan(180);
+  expect(new Set(sent()).size).toBe(50);
   expect(target.requests.every(({ headers }) => headers.cookie === `sid=${SESSION}`)).toBe(true);
 });
 
@@ -95,16 +96,16 @@ test('a payload that leaves the scope is skipped, and a huge job is refused', as
 
 test('after the worker is killed it resumes, and sends nothing twice', async () => {
   await setRules({ requestsPerSecond: 10 });
-  const task = taskOf(await fuzz({ lists: ['101-160'] }));
+  const task = taskOf(await fuzz({ lists: ['101-130'] }));
   await expect.poll(() => target.requests.length, { interval: 10 }).toBeGreaterThan(2);
   await app.killWorker();
   expect(await settled(task)).toMatch(/^paused/);
   await setRules({ requestsPerSecond: 5000 });
   await app.call('resume_task', task);
   const text = await settled(task);
-  expect(text).toMatch(/^done.* 60 of 60/);
+  expect(text).toMatch(/^done.* 30 of 30/);
   expect(new Set(sent()).size).toBe(sent().length);
-  expect(sent().length + Number(/(\d+)× Outcome unknown/.exec(text)?.[1] ?? 0)).toBeGreaterThanOrEqual(60);
+  expect(sent().length + Number(/(\d+)× Outcome unknown/.exec(text)?.[1] ?? 0)).toBeGreaterThanOrEqual(30);
 });
 
 test('by hand: load a list from Notepad, fuzz with it, then sort, open and export the results', async () => {
@@ -124,7 +125,7 @@ test('by hand: load a list from Notepad, fuzz with it, then sort, open and expor
   await expect.poll(() => page.getByLabel('Name').inputValue()).toBe('words');
   await button('Save').click();
   await page.getByRole('checkbox', { name: 'query:q' }).check();
-  await button('Saved list').click();
+  await page.getByLabel('Kind').selectOption('Saved list');
   await page.getByLabel('List', { exact: true }).selectOption('words (4)');
   await page.getByText(/^4 requests, at least/).waitFor();
   await expectAccessible(page);

@@ -11,7 +11,7 @@ import { noSuchPoint } from '../../core/insertion/apply.ts';
 import type { InsertionPoint } from '../../core/insertion/point.ts';
 import { insertionPoints } from '../../core/insertion/points.ts';
 import { maskExchange } from '../../core/masked-exchange.ts';
-import { holdsHandle } from '../../core/secrets/handle.ts';
+import { handlesIn } from '../../core/secrets/handle.ts';
 import type { Plan } from '../../tools/handler.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -61,7 +61,7 @@ async function readLists(args: FuzzArgs, workspace: Workspace): Promise<{ lists:
     if (secrets > 0) concerns.add(`The list “${lens.text(name)}” holds ${counted(secrets, 'secret')}.`);
     lists.push(payloads);
   }
-  if (args.encode?.length && (concerns.size > 0 || lists.flat().some(holdsHandle))) {
+  if (args.encode?.length && (concerns.size > 0 || lists.flat().some((value) => !handlesIn(value).next().done))) {
     const cause = [...concerns].join(' ') || 'A payload holds a handle.';
     throw new Error(
       `${cause} A secret cannot be encoded, since masking might then miss it. Leave out one or the other.`,
