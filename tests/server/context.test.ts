@@ -118,7 +118,7 @@ test('a window that cannot hold the instructions is explained', async () => {
   expect((await server.chat(id, 'Hi')).at(-1).message).toMatch(/too small.*8,000 tokens/);
 });
 
-test('a gist cites what its text cites, and nothing else', () => {
+test('a gist cites what its text cites, and nothing else', async () => {
   const word = fc.oneof(
     fc.constantFrom('order', 'at', '\n'),
     fc.tuple(fc.constantFrom('#', 'F', 'T'), fc.integer({ min: 1, max: 999_999 })).map((parts) => parts.join('')),
@@ -127,5 +127,5 @@ test('a gist cites what its text cites, and nothing else', () => {
     const text = words.join(' ');
     expect(new Set(citationsWithRanges(gist(text, tokens)))).toEqual(new Set(citationsWithRanges(text)));
   });
-  fc.assert(property, { seed: 7, numRuns: 500 });
+  await fc.assert(property, { seed: 7, numRuns: 500 });
 });

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { titleFor } from '../../lib/protocol/message-text.ts';
 import { MAX_MESSAGE_CHARS, sessionList } from '../../lib/protocol/sessions.ts';
-import { titleFor } from '../../server/agent/title.ts';
 import { calling, ofType, scripted, serve, until } from './harness.ts';
 import { connectPeer, never } from './peer.ts';
 
