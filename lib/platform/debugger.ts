@@ -31,11 +31,25 @@ export const sendCommand: TypedDebugger['sendCommand'] = (session, method, param
 
 const sharedWorkers = new Map<string | undefined, number>();
 
-export function onDebugEvent(listener: (session: DebugSession, event: DebugEvent) => void): void {
+type Listener = (session: DebugSession, event: DebugEvent) => void;
+
+const taps = new Set<{ tabId: number; listener: Listener }>();
+
+/** Hears a tab's own session for a while, beside the worker's lasting listener. */
+export function listenToTab(tabId: number, listener: Listener): Disposable {
+  const tap = { tabId, listener };
+  taps.add(tap);
+  return { [Symbol.dispose]: () => void taps.delete(tap) };
+}
+
+export function onDebugEvent(listener: Listener): void {
   typed().onEvent.addListener((session, method, params) => {
     const tabId = session.tabId ?? sharedWorkers.get(session.targetId);
+    if (tabId === undefined) return;
     // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- as above
-    if (tabId !== undefined) listener({ ...session, tabId }, { method, params } as DebugEvent);
+    const event = { method, params } as DebugEvent;
+    listener({ ...session, tabId }, event);
+    for (const tap of taps) if (tap.tabId === session.tabId && !session.sessionId) tap.listener({ tabId }, event);
   });
 }
 

@@ -9,6 +9,7 @@ import {
   reportNetwork,
   sendCommand,
 } from '../../platform/debugger.ts';
+import { closeLeftoverTabs, hostListener, refuseRequest } from '../../platform/page/host-tab.ts';
 import { listTabs, navigateTab, openBlankTab, tabUrl } from '../../platform/tabs.ts';
 import type { TabRequest } from '../../platform/wire/tab-requests.ts';
 import { BY_TESTER, type Engagements } from '../engagements.ts';
@@ -55,11 +56,13 @@ export class Capture {
 
   /** Also lets go of tabs that an earlier worker attached. */
   async syncAll(): Promise<void> {
+    await closeLeftoverTabs();
     await Promise.all((await listTabs()).map(({ id }) => this.sync(id, true)));
   }
 
   sync(tabId: number, unsure = false): Promise<void> {
     return this.#serial.run(async () => {
+      if (hostListener(tabId)) return;
       const wanted = this.#wants(await tabUrl(tabId)) || this.#wants(this.#arriving.get(tabId) ?? '');
       if (wanted && !this.#attached.has(tabId)) await this.#attach(tabId);
       if (!wanted && (unsure || this.#attached.has(tabId))) await this.#detach(tabId);
@@ -86,6 +89,9 @@ export class Capture {
   }
 
   onEvent(session: DebugSession, event: DebugEvent): void {
+    const fenced = hostListener(session.tabId);
+    if (fenced) return fenced.onEvent(session, event);
+    if (event.method === 'Fetch.requestPaused') return void refuseRequest(session, event.params.requestId);
     // A worker's script has no loader, and its request has the worker's own id. It fails for one that has gone.
     if (event.method === 'Network.requestWillBeSent' && event.params.type === 'Script' && !event.params.loaderId)
       attachIfShared(session.tabId, event.params.requestId).catch(() => {});
@@ -97,6 +103,8 @@ export class Capture {
   }
 
   async onDetached(tabId: number, byTester: boolean): Promise<void> {
+    const fenced = hostListener(tabId);
+    if (fenced) return fenced.onLost();
     this.#setAttached(tabId, false);
     const drained = this.#recorder.drain(tabId);
     if (!byTester) return drained.then(() => this.sync(tabId));
@@ -115,7 +123,7 @@ export class Capture {
 
   onNavigationStarted(request: TabRequest): void {
     const { tabId, url } = request;
-    if (tabId < 0 || !this.#wants(url)) return;
+    if (tabId < 0 || hostListener(tabId) || !this.#wants(url)) return;
     this.#arriving.set(tabId, url);
     if (this.#attached.has(tabId) && !this.#lateStarts.has(tabId)) return;
     const late = this.#lateStarts.get(tabId) ?? this.#startLate(tabId);

@@ -77,9 +77,18 @@ export class Egress {
     }
   }
 
+  /** One request of a fenced page, as the page wrote it. The exchange has real values. */
+  async sendForPage(
+    request: HttpRequest,
+    about: Pick<NewExchange, 'identity' | 'resourceType'>,
+    warrant: Warrant,
+  ): Promise<Exchange> {
+    return this.#sendOne(sendable(request, ''), about, warrant);
+  }
+
   async #sendOne(
     asked: HttpRequest,
-    about: Pick<NewExchange, 'parentId' | 'identity' | 'remarks'>,
+    about: Partial<Pick<NewExchange, 'parentId' | 'identity' | 'remarks' | 'resourceType'>>,
     warrant: Warrant,
   ): Promise<Exchange> {
     const { audit, history, secrets } = this.#workspace;
@@ -121,7 +130,7 @@ export class Egress {
       request: sent.request,
       remarks: [...(about.remarks ?? []), ...sent.remarks],
       source: caller.actor === 'tester' ? 'tester' : 'agent',
-      resourceType: 'fetch',
+      resourceType: about.resourceType ?? 'fetch',
     };
     const id = await history.add(exchange).catch((cause: unknown) => {
       throw new Error(`The request was sent, but its record could not be stored: ${errorMessage(cause)}`, { cause });

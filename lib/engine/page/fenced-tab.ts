@@ -89,6 +89,8 @@ export interface FencedTab extends AsyncDisposable {
   /** Always loads a new document, even where only the fragment differs, and waits until it has settled. */
   navigate(url: string, settling?: Settling): Promise<Arrival>;
   settle(settling?: Settling): Promise<Arrival>;
+  /** Sends one request with the tab's cookies, and shows nothing. It skips `decide` and `onExchange`. */
+  request(request: HttpRequest): Promise<Exchange>;
   /** The page first, then its frames that are in scope. */
   frames(): Promise<PageFrame[]>;
   /** `work` is sent as source, so it can use nothing from outside itself. Arguments and result are JSON. */

@@ -1,33 +1,20 @@
 import { errorMessage } from '../../core/errors.ts';
 import type { HttpRequest } from '../../core/exchange.ts';
 import { within } from '../../core/waiting.ts';
+import { openChannel, openHiddenPage } from '../hidden-page.ts';
 import { type Fetched, fetchTarget, LONGEST_FETCH_MS } from './fetch-target.ts';
 
 /*
  * When the tester accepts a certificate warning, the browser extends that to pages but not to a service worker.
  * So requests to such a site are made by a hidden page, on the worker's behalf and under the same header rules.
- * They talk over broadcast channels: a second listener for ports would hide the worker's end from the views.
  */
 
 const REQUESTS = 'fetch';
 
-let opening: Promise<void> | undefined;
-
-async function openPage(): Promise<void> {
-  if (await chrome.offscreen.hasDocument()) return;
-  const justification = 'Sends approved requests to a site whose certificate the tester has accepted.';
-  await chrome.offscreen.createDocument({ url: '/fetch-page.html', reasons: ['WORKERS'], justification });
-}
-
-function openChannel(name: string): BroadcastChannel & Disposable {
-  const channel = new BroadcastChannel(name);
-  return Object.assign(channel, { [Symbol.dispose]: () => channel.close() });
-}
-
 /** The worker's side. Each answer comes back on a channel of its own. */
 export async function fetchInPage(request: HttpRequest, signal: AbortSignal): Promise<Fetched> {
   try {
-    await (opening ??= openPage().finally(() => (opening = undefined)));
+    await openHiddenPage();
     signal.throwIfAborted();
   } catch (error) {
     return { error: errorMessage(error), aborted: true };

@@ -1,0 +1,84 @@
+import { bodyText } from '../body-text.ts';
+import type { ScopeRule } from '../engagement.ts';
+import type { HttpResponse } from '../exchange.ts';
+import type { PlainRule } from '../scope/plain-rule.ts';
+import { type ParsedRule, parseRule } from '../scope/rule.ts';
+import type { Scope } from '../scope/scope.ts';
+
+const MOST_ORIGINS = 300;
+const MOST_MENTIONS = 2000;
+const MENTION = /(?:https?:)?\/\/[\w.-]{1,253}(?::\d{1,5})?[\w./-]{0,200}/g;
+
+function parsed(rule: ScopeRule): ParsedRule[] {
+  try {
+    return [parseRule(rule)];
+  } catch {
+    // The scope itself says what a rule that cannot be read means.
+    return [];
+  }
+}
+
+function urlsOf({ scheme, host, port, path }: PlainRule, prefix: string): string[] {
+  if (!('name' in host)) return [];
+  const ending = `${host.name}${typeof port === 'number' ? `:${port}` : ''}${path}/`;
+  return (scheme ? [scheme] : ['http', 'https']).map((each) => `${each}://${prefix}${ending}`);
+}
+
+/** Whether an exclusion might take a whole host out of what a wildcard includes. */
+function cutsInto(rule: ParsedRule, domain: string): boolean {
+  if (rule.effect !== 'exclude') return false;
+  if (rule.kind !== 'plain') return true;
+  return rule.path + rule.query === '' && 'name' in rule.host && `.${rule.host.name}`.endsWith(`.${domain}`);
+}
+
+const patternOf = (origin: string): string => `${origin.replace(/\[.*\]/, (ip) => ip.replaceAll(':', '\\\\:'))}/*`;
+
+/**
+ * The origins to which the browser may connect for a fenced page, as by a preconnect hint. It is never wider than the
+ * scope. Where a rule has no URL pattern, its origins are listed as pages name them.
+ */
+export class Reach {
+  readonly #scope: () => Scope;
+  readonly #noted = new Map<string, string>();
+  #fromRules: { scope: Scope; patterns: string[] } | undefined;
+
+  constructor(scope: () => Scope) {
+    this.#scope = scope;
+  }
+
+  /** Takes an in-scope URL. */
+  note(url: string): void {
+    const { origin } = new URL(url);
+    this.#noted.delete(origin);
+    this.#noted.set(origin, url);
+    for (const old of this.#noted.keys().take(this.#noted.size > MOST_ORIGINS ? 1 : 0)) this.#noted.delete(old);
+  }
+
+  noteMentions(response: HttpResponse, base: string): void {
+    for (const [mention] of (bodyText(response) ?? '').matchAll(MENTION).take(MOST_MENTIONS)) {
+      const url = URL.parse(mention, base)?.href;
+      if (url !== undefined && this.#scope().includes(url)) this.note(url);
+    }
+  }
+
+  patterns(): string[] {
+    const scope = this.#scope();
+    if (this.#fromRules?.scope !== scope) this.#fromRules = { scope, patterns: patternsOf(scope) };
+    const noted = [...this.#noted].filter(([, url]) => scope.includes(url)).map(([origin]) => patternOf(origin));
+    return [...new Set([...noted, ...this.#fromRules.patterns])];
+  }
+}
+
+function patternsOf(scope: Scope): string[] {
+  const rules = scope.rules.flatMap(parsed);
+  const patterns = rules.flatMap((rule) => {
+    if (rule.kind !== 'plain' || rule.effect !== 'include' || rule.host.kind === 'range') return [];
+    const { kind, name } = rule.host;
+    if (kind === 'wildcard' && rules.some((other) => cutsInto(other, name))) return [];
+    return urlsOf(rule, kind === 'wildcard' ? 'any.' : '')
+      .filter((url) => scope.includes(url))
+      .map((url) => patternOf(new URL(url).origin))
+      .map((pattern) => (kind === 'wildcard' ? pattern.replace('//any.', '//*.') : pattern));
+  });
+  return patterns.slice(0, MOST_ORIGINS);
+}

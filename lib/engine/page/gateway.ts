@@ -1,0 +1,166 @@
+import type { Protocol } from 'devtools-protocol';
+import { Cancelled, errorMessage, NotNow } from '../../core/errors.ts';
+import { type Exchange, type Header, headerValue, type HttpRequest, type HttpResponse } from '../../core/exchange.ts';
+import { fenceHeaders } from '../../core/page/fence-headers.ts';
+import { Reach } from '../../core/page/reach.ts';
+import type { DebugSession } from '../../platform/debugger.ts';
+import type { Desk } from '../desk.ts';
+import type { Warrant } from '../egress/egress.ts';
+import { Activity } from './activity.ts';
+import type { Credentials } from './credentials.ts';
+import type { Arrival, PageRequest, TabOptions } from './fenced-tab.ts';
+import { isAtResponse, PausedRequest } from './paused-request.ts';
+import type { Stage } from './stage.ts';
+
+const MOST_OPEN = 500;
+const UNDRIVEN = 'No tool was driving the tab, so nothing could be sent.';
+/** The browser adds these after the point at which the debugger holds a request. */
+const USUAL_HEADERS: Header[] = [
+  ['Accept-Encoding', 'gzip, deflate, br'],
+  ['Accept-Language', navigator.language],
+];
+
+/** The page has left before the request had its turn. */
+class Abandoned extends Error {}
+
+/** Answers each request of a fenced tab. None is ever let through to the browser's own network. */
+export class Gateway {
+  readonly activity = new Activity();
+  /** Without one, nothing is sent. */
+  warrant: Warrant | undefined;
+  /** Why the warrant can send no more. */
+  spent: Error | undefined;
+  /** What became of the last document that the page asked for. */
+  outcome: Pick<Arrival, 'status' | 'exchangeId' | 'failure'> = {};
+  /** The page that makes the requests. Missing while the tab is being sent somewhere. */
+  from: string | undefined;
+  readonly #desk: Desk;
+  readonly #stage: Stage;
+  readonly #credentials: Credentials;
+  readonly #options: TabOptions;
+  readonly #reach: Reach;
+  readonly #held = new Map<string, PausedRequest>();
+  #document = new AbortController();
+
+  constructor(desk: Desk, stage: Stage, credentials: Credentials, options: TabOptions) {
+    this.#desk = desk;
+    this.#stage = stage;
+    this.#credentials = credentials;
+    this.#options = options;
+    this.#reach = new Reach(() => desk.workspace.scope);
+  }
+
+  async onPaused(session: DebugSession, event: Protocol.Fetch.RequestPausedEvent): Promise<void> {
+    const paused = new PausedRequest(session, event);
+    const { requestId, request, resourceType, frameId } = event;
+    if (isAtResponse(event))
+      return this.#held.has(requestId) ? this.#held.get(requestId)?.onDefused() : paused.refuse();
+    if (resourceType === 'Document' && this.#stage.isBlank(request.url)) return this.#stage.serveBlank(paused);
+    // The tester has typed an address into the tab itself.
+    if (session.sessionId === undefined && frameId !== this.#stage.mainId) return paused.refuse();
+
+    const asked: PageRequest = {
+      ...paused.read(),
+      resourceType: resourceType.toLowerCase(),
+      isNavigation: resourceType === 'Document',
+      inMainFrame: frameId === this.#stage.mainId,
+      isRedirect: event.redirectedRequestId !== undefined,
+    };
+    // A stream is never done, so the page does not wait for it.
+    const weight = headerValue(asked.headers, 'accept') === 'text/event-stream' ? 0 : 1;
+    this.activity.open += weight;
+    this.#held.set(requestId, paused);
+    try {
+      const defused = paused.defuse();
+      const response = await this.#respond(asked).catch((error: unknown) => this.#failed(asked, error));
+      await defused;
+      await (response ? paused.answer(response, this.#headers(asked, response)) : paused.refuse());
+    } finally {
+      this.#held.delete(requestId);
+      this.activity.open -= weight;
+      this.activity.touch();
+    }
+  }
+
+  /** Hears of every request, including those that the browser refuses before the debugger can hold them. */
+  onAnnounced(url: string, resourceType: string, isPage: boolean): void {
+    if (!/^https?:/.test(url) || this.#stage.isBlank(url)) return;
+    const { scope, seenHosts } = this.#desk.workspace;
+    if (scope.includes(url)) return this.#reach.note(url);
+    seenHosts.count(url);
+    const { reason } = scope.check(url);
+    if (isPage) this.outcome = { failure: `It leads out of scope. ${reason}` };
+    this.#options.onBlocked?.({ url, resourceType, reason });
+  }
+
+  async request(request: HttpRequest): Promise<Exchange> {
+    if (!this.warrant) throw new Error(UNDRIVEN);
+    const asked = { ...request, resourceType: 'document', isNavigation: true, inMainFrame: true, isRedirect: false };
+    return this.#send(asked, this.warrant, undefined);
+  }
+
+  /** Reads of the old document that still wait for their turn are dropped. */
+  onNewDocument(): void {
+    this.#document.abort(new Abandoned());
+    this.#document = new AbortController();
+  }
+
+  async #respond(asked: PageRequest): Promise<HttpResponse | undefined> {
+    const { warrant } = this;
+    const isPage = asked.isNavigation && asked.inMainFrame;
+    if (!this.#desk.workspace.scope.includes(asked.url)) return undefined;
+    if (!warrant) throw new Error(UNDRIVEN);
+    if (this.spent) throw this.spent;
+    if (this.#held.size > MOST_OPEN) throw new Error(`The page already has ${MOST_OPEN} requests waiting.`);
+
+    const decision = (await this.#options.decide?.(asked)) ?? 'send';
+    if (decision === 'block') {
+      if (isPage) this.outcome = { failure: 'The request was held back.' };
+      return undefined;
+    }
+    const sent = decision === 'send' ? await this.#send(asked, warrant, this.from) : undefined;
+    if (sent) this.#options.onExchange?.(sent, asked);
+    const response = decision === 'send' ? sent?.response : decision.answer;
+    if (isPage) this.outcome = { status: response?.status, exchangeId: sent?.id, failure: sent?.error };
+    if (response && asked.isNavigation) await this.#credentials.prepare(asked.url);
+    return response;
+  }
+
+  async #send(asked: PageRequest, warrant: Warrant, from: string | undefined): Promise<Exchange> {
+    const { method, url, body, resourceType, isNavigation } = asked;
+    const usual = USUAL_HEADERS.filter(([name]) => !headerValue(asked.headers, name));
+    const headers = [...asked.headers, ...usual, ...this.#credentials.headersFor(asked, from)];
+    const left = method === 'GET' && !isNavigation ? this.#document.signal : undefined;
+    const pause = AbortSignal.any([warrant.pause ?? [], left ?? []].flat());
+
+    using waiting = new DisposableStack();
+    this.activity.waiting++;
+    waiting.defer(() => void this.activity.waiting--);
+    const onSent = (): void => {
+      waiting.dispose();
+      warrant.onSent?.();
+    };
+    const about = { identity: this.#options.identity, resourceType };
+    const exchange = await this.#desk.egress.sendForPage({ method, url, headers, body }, about, {
+      ...warrant,
+      pause,
+      onSent,
+    });
+    await this.#credentials.absorb(exchange);
+    return exchange;
+  }
+
+  #failed({ url, resourceType, isNavigation, inMainFrame }: PageRequest, error: unknown): undefined {
+    if (error instanceof Abandoned) return;
+    const reason = errorMessage(error);
+    if (isNavigation && inMainFrame) this.outcome = { failure: reason };
+    if (error instanceof NotNow || error instanceof Cancelled) this.spent ??= error;
+    else this.#options.onBlocked?.({ url, resourceType, reason });
+  }
+
+  #headers({ url, isNavigation, resourceType }: PageRequest, response: HttpResponse): Header[] {
+    this.#reach.note(url);
+    if (isNavigation || resourceType === 'script') this.#reach.noteMentions(response, url);
+    return fenceHeaders(response, url, this.#reach.patterns());
+  }
+}
