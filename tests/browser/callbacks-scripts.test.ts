@@ -144,7 +144,9 @@ describe('scripts', () => {
     await app.call('save_script', { name: 'widen', code });
     await page.getByRole('tab', { name: 'Scripts' }).click();
     await page.getByRole('option', { name: 'widen' }).click();
-    await page.getByLabel('Text of the script').fill(`${code} // Read.`);
+    await page.getByLabel('Text of the script').press('End');
+    await page.keyboard.insertText(' // Read.');
+    await button('Save').waitFor();
     await button('Run').click();
     await page.getByText('Asked by a script that you ran').waitFor();
     await answer(await view.card(), 'reject');

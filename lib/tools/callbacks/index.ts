@@ -3,7 +3,7 @@ import type { MaskedExchange } from '../../core/masked-exchange.ts';
 import type { CallbackAddress } from '../../protocol/callbacks.ts';
 import { createCallback, planCreateCallback, pollCallbacks } from './callbacks.ts';
 
-export interface MaskedInteraction {
+interface MaskedInteraction {
   at: number;
   from: string;
   request: MaskedExchange['request'];
