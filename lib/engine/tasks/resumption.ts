@@ -19,7 +19,9 @@ export async function planResumption(record: TaskRecord, steps: StepLog): Promis
   const derived = await DERIVED_ORDERS[record.tool]?.(record, finished);
   // A plan lists its orders step by step.
   const remaining = derived ?? orders.filter((_, place) => !finished.has(Math.floor((place * total) / orders.length)));
-  const unlisted = derived ? 0 : Math.max(0, stretch - orders.length);
+  // A job that lists no orders, and was paused early, carries on with what is left of its stretch.
+  const spent = orders.length === 0 && stretch > 0 ? requestsSent % stretch : orders.length;
+  const unlisted = derived ? 0 : Math.max(0, stretch - spent);
   const requests = Math.min(stretch, remaining.length + unlisted);
   return {
     summary: `Resume ${id}, which has done ${done} of ${total}: ${summary}`,
