@@ -2,6 +2,7 @@ import { CUSTOM_CHECK_EXAMPLE, parseCustomCheck } from '../core/checks/custom.ts
 import { BUILT_IN_CHECKS } from '../core/checks/index.ts';
 import { CONTENT_TOKENS, counted, fitLines, pageOf } from '../core/describe/budget.ts';
 import { parseQuery } from '../core/query/parse.ts';
+import { ACTIVE_CHECKS } from '../core/scan/checks/index.ts';
 import { describeFinding } from './findings.ts';
 import type { Handler, Planner } from './handler.ts';
 
@@ -17,7 +18,9 @@ export const scanPassive: Handler<'scan_passive'> = async ({ query }, { checks, 
 export const listChecks: Handler<'list_checks'> = ({ offset = 0 }, { checks }) => {
   const lines = [
     `A custom check looks like ${JSON.stringify(JSON.parse(CUSTOM_CHECK_EXAMPLE))}`,
-    'All checks are passive: they read stored traffic and send nothing.',
+    'Active checks, which only an audit runs, and what they send:',
+    ...ACTIVE_CHECKS.map(({ id, severity, cwe, impact }) => `${id} ${severity} CWE-${cwe}: ${impact}`),
+    'Passive checks, which read stored traffic and send nothing:',
     ...checks.custom.map(({ id, severity, title }) => `${id} (custom) ${severity}: ${title}`),
     ...BUILT_IN_CHECKS.map(({ id, severity, cwe, title }) => `${id} ${severity} CWE-${cwe}: ${title}`),
   ];

@@ -31,6 +31,7 @@ const AUTHORS: Record<ReportFinding['author'], string> = {
   agent: 'The AI agent',
   'passive check': 'A passive check',
   'access check': 'An access check',
+  'active check': 'An active check',
 };
 
 export type RoleNames = Record<ReportEvidence['role'], string>;

@@ -90,13 +90,8 @@ export const runAccessMatrix: Handler<'run_access_matrix'> = async (_, { access 
 
 export const planRetestFinding: Planner<'retest_finding'> = async ({ id }, { accessPlanner }) => {
   const findingId = parseFindingId(id);
-  const { binding, orders } = await accessPlanner.retest(findingId);
-  return {
-    summary: `Retest F${findingId}: replay its proof beside a control`,
-    orders,
-    requests: orders.length,
-    binding,
-  };
+  const plan = await accessPlanner.retest(findingId);
+  return { summary: `Retest F${findingId}: replay its proof beside a control`, requests: plan.orders.length, ...plan };
 };
 
 export const retestFinding: Handler<'retest_finding'> = async (_, { access }) => {

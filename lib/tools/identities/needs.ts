@@ -43,6 +43,6 @@ export interface IdentityPlanning {
     tab(id: number | undefined): Promise<{ tabId: number; origin: string }>;
     probe(name: string, id: number | undefined): Promise<TrialPlan>;
     trial(endpoints: Endpoints): Promise<{ plan: TrialPlan; writesLeftOut: number }>;
-    retest(findingId: number): Promise<{ binding: unknown; orders: Order[] }>;
+    retest(findingId: number): Promise<{ binding: unknown; orders: Order[]; requests?: number; summary?: string }>;
   };
 }
