@@ -44,7 +44,7 @@ export function isCredential(kind: Kind, value: string): boolean {
     case 'password':
       return value !== '';
     case 'token':
-      return !/^(?:|true|false|null|undefined)$/i.test(value);
+      return !/^(?:|true|false|null|undefined|\$\{[a-z_$.]+\}\W*)$/i.test(value);
     case 'likely':
       return value !== '' && !isOrdinary(value);
     case 'code':

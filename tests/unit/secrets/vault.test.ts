@@ -71,6 +71,12 @@ describe('by value', () => {
     expect(blocks(vault.lens.text('Hello hunter22 wonderland'))).toBe('Hello █ █');
   });
 
+  test('a placeholder in pasted code is no secret', () => {
+    const vault = new Vault([]);
+    const code = `Authorization: Bearer \${accessToken}`;
+    expect([vault.maskTyped(code), vault.list()]).toEqual([code, []]);
+  });
+
   test('no fragment matches, so a guess cannot be extended', () => {
     const vault = new Vault([]);
     vault.add(TOKEN);
