@@ -78,6 +78,8 @@ export function outlineOf(source: OutlineSource): string[] {
     const label = [kind, name && quoted(name), field && `name=${shown(field, NAME_CHARS)}`, href && address(href)]
       .filter(Boolean)
       .join(' ');
+    // Its label has just been read as text.
+    if (text.trim() === name.trim()) text = '';
     const states = (node.properties ?? []).filter(
       ({ name, value }) => STATES.includes(name) && String(value.value) === 'true',
     );

@@ -31,6 +31,8 @@ export interface Warrant {
   onSent?(): void;
   onProgress?: (done: number, total: number) => void;
   readOriginal?: ReadOriginal;
+  /** What of an exchange its identity may take in. All of it by default. */
+  absorbable?: (exchange: NewExchange) => NewExchange;
 }
 
 const FAST_RATE = 100;
@@ -141,7 +143,8 @@ export class Egress {
       result: error ?? String(response?.status),
       exchangeId: id,
     } as const;
-    if (about.identity) await this.#workspace.identities.absorb(about.identity, exchange);
+    if (about.identity)
+      await this.#workspace.identities.absorb(about.identity, warrant.absorbable?.(exchange) ?? exchange);
     // The request has left, so a failure to log its end must not look like one to send it. It reads as unknown.
     await audit.update(entry, end).catch(() => {});
     return { ...exchange, id };

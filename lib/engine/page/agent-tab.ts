@@ -45,7 +45,7 @@ export class AgentTab {
   navigate(url: string, identity: string | undefined, warrant: Warrant): Promise<Visit> {
     return this.#serial.run(async () => {
       warrant.signal.throwIfAborted();
-      const { request, concerns } = await prepare({ edits: { url } }, this.#desk.workspace);
+      const { request, concerns } = await prepare({ edits: { url: url.split('#', 1)[0] } }, this.#desk.workspace);
       requireAccepted(concerns, warrant);
       const who = identity ?? this.current?.identity;
       if (who !== (warrant.binding ?? undefined))

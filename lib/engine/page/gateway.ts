@@ -68,12 +68,12 @@ export class Gateway {
     };
     // A stream is never done, so the page does not wait for it.
     const weight = headerValue(asked.headers, 'accept') === 'text/event-stream' ? 0 : 1;
+    const left = asked.method === 'GET' && !asked.isNavigation ? this.#document.signal : undefined;
     this.activity.open += weight;
     this.#held.set(requestId, paused);
     try {
-      const defused = paused.defuse();
-      const response = await this.#respond(asked).catch((error: unknown) => this.#failed(asked, error));
-      await defused;
+      await paused.defuse();
+      const response = await this.#respond(asked, left).catch((error: unknown) => this.#failed(asked, error));
       await (response ? paused.answer(response, this.#headers(asked, response)) : paused.refuse());
     } finally {
       this.#held.delete(requestId);
@@ -96,7 +96,23 @@ export class Gateway {
   async request(request: HttpRequest): Promise<Exchange> {
     if (!this.warrant) throw new Error(UNDRIVEN);
     const asked = { ...request, resourceType: 'document', isNavigation: true, inMainFrame: true, isRedirect: false };
-    return this.#send(asked, this.warrant, undefined);
+    return this.#send(asked, this.warrant);
+  }
+
+  /** The browser says no more of a request that the page has given up. */
+  onGivenUp(networkId: string): void {
+    for (const paused of this.#held.values()) if (paused.event.networkId === networkId) paused.onDefused();
+  }
+
+  /** The page was about to go to another origin. Out of scope, it stays, where the browser would show an error. */
+  async onLeaving(url: string): Promise<void> {
+    this.onAnnounced(url, 'document', true);
+    if (!this.#desk.workspace.scope.includes(url)) return;
+    this.activity.open++;
+    // It fails only for a tab that is closing.
+    await this.#stage.go(url).catch(() => {});
+    this.activity.open--;
+    this.activity.touch();
   }
 
   /** Reads of the old document that still wait for their turn are dropped. */
@@ -105,12 +121,13 @@ export class Gateway {
     this.#document = new AbortController();
   }
 
-  async #respond(asked: PageRequest): Promise<HttpResponse | undefined> {
+  async #respond(asked: PageRequest, left: AbortSignal | undefined): Promise<HttpResponse | undefined> {
     const { warrant } = this;
     const isPage = asked.isNavigation && asked.inMainFrame;
     if (!this.#desk.workspace.scope.includes(asked.url)) return undefined;
     if (!warrant) throw new Error(UNDRIVEN);
     if (this.spent) throw this.spent;
+    left?.throwIfAborted();
     if (this.#held.size > MOST_OPEN) throw new Error(`The page already has ${MOST_OPEN} requests waiting.`);
 
     const decision = (await this.#options.decide?.(asked)) ?? 'send';
@@ -118,7 +135,7 @@ export class Gateway {
       if (isPage) this.outcome = { failure: 'The request was held back.' };
       return undefined;
     }
-    const sent = decision === 'send' ? await this.#send(asked, warrant, this.from) : undefined;
+    const sent = decision === 'send' ? await this.#send(asked, warrant, this.from, left) : undefined;
     if (sent) this.#options.onExchange?.(sent, asked);
     const response = decision === 'send' ? sent?.response : decision.answer;
     if (isPage) this.outcome = { status: response?.status, exchangeId: sent?.id, failure: sent?.error };
@@ -126,11 +143,10 @@ export class Gateway {
     return response;
   }
 
-  async #send(asked: PageRequest, warrant: Warrant, from: string | undefined): Promise<Exchange> {
-    const { method, url, body, resourceType, isNavigation } = asked;
+  async #send(asked: PageRequest, warrant: Warrant, from?: string, left?: AbortSignal): Promise<Exchange> {
+    const { method, url, body, resourceType } = asked;
     const usual = USUAL_HEADERS.filter(([name]) => !headerValue(asked.headers, name));
     const headers = [...asked.headers, ...usual, ...this.#credentials.headersFor(asked, from)];
-    const left = method === 'GET' && !isNavigation ? this.#document.signal : undefined;
     const pause = AbortSignal.any([warrant.pause ?? [], left ?? []].flat());
 
     using waiting = new DisposableStack();

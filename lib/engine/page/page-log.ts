@@ -5,11 +5,12 @@ import { parseJson } from '../../core/select/json.ts';
 import type { DebugEvent, DebugSession } from '../../platform/debugger.ts';
 
 const MOST_EVENTS = 500;
+const MOST_HEARD = 2000;
 /** A longer text is dropped whole, since a cut could leave part of a secret that masking would miss. */
 const LONGEST_TEXT = 50_000;
 
 const told = z.object({
-  kind: z.enum(['alert', 'confirm', 'prompt', 'message', 'cookie']),
+  kind: z.enum(['alert', 'confirm', 'prompt', 'message', 'cookie', 'leaving']),
   text: z.string(),
   url: z.string().optional(),
 });
@@ -31,6 +32,7 @@ interface Context {
 export class PageLog {
   readonly events: PageEvent[] = [];
   readonly urls = new Map<string, string>();
+  readonly #heard = new Set<string>();
   #contexts: Context[] = [];
 
   context({ sessionId }: DebugSession, id: number | undefined): Context | undefined {
@@ -51,6 +53,13 @@ export class PageLog {
   add(event: Omit<PageEvent, 'url'>, url: string): void {
     const text = event.text.length > LONGEST_TEXT ? `(${event.text.length} characters, not kept)` : event.text;
     if (this.events.push({ kind: event.kind, text, url }) > MOST_EVENTS) this.events.shift();
+  }
+
+  /** The browser tells its remarks again when a frame comes back to a process. */
+  #isNew(at: number, text: string): boolean {
+    const key = `${at} ${text.slice(0, 200)}`;
+    for (const old of this.#heard.values().take(this.#heard.size > MOST_HEARD ? 1 : 0)) this.#heard.delete(old);
+    return !this.#heard.has(key) && this.#heard.add(key).has(key);
   }
 
   /** `pageUrl` stands in where the browser does not say which frame it means. */
@@ -80,7 +89,7 @@ export class PageLog {
         return this.add(errorEvent(exceptionDetails), this.urlOf(session, exceptionDetails.executionContextId));
       }
       case 'Log.entryAdded': {
-        const event = logEvent(params.entry);
+        const event = this.#isNew(params.entry.timestamp, params.entry.text) && logEvent(params.entry);
         if (event && !event.text.includes(NO_SOCKETS)) this.add(event, params.entry.url || pageUrl);
         return;
       }

@@ -1,9 +1,13 @@
 import type { Protocol } from 'devtools-protocol';
 import { type Header, type HttpRequest, type HttpResponse, joinBytes } from '../../core/exchange.ts';
+import { within } from '../../core/waiting.ts';
 import { type DebugSession, sendCommand } from '../../platform/debugger.ts';
 
 /** The browser refuses this port before it looks up the name, so nothing is contacted. */
 const NOWHERE = 'http://sidescope.invalid:1/';
+
+/** A request whose frame has gone is never heard of again. */
+const LOST_MS = 3000;
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
 
@@ -39,12 +43,12 @@ export class PausedRequest {
    * The browser sends a held request as soon as the debugger lets go, as when its frame is removed. So each is first
    * aimed at nowhere, and waits for its answer as a failure.
    */
-  defuse(): Promise<void> {
+  async defuse(): Promise<void> {
     const { requestId } = this.event;
     sendCommand(this.#session, 'Fetch.continueRequest', { requestId, url: NOWHERE, interceptResponse: true }).catch(
       () => this.onDefused(),
     );
-    return this.#defused.promise;
+    await within(LOST_MS, this.#defused.promise);
   }
 
   onDefused(): void {

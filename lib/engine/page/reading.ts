@@ -3,7 +3,7 @@ import type { OpenTab } from '../../core/page/api.ts';
 import type { PageEvent } from '../../core/page/events.ts';
 import { handleOfStored } from '../../core/secrets/stored-value.ts';
 import { isRecord, parseJson } from '../../core/select/json.ts';
-import { foreignFrames } from '../../platform/page/element-scripts.ts';
+import { shownFrames } from '../../platform/page/element-scripts.ts';
 import { evaluate } from '../../platform/page/evaluate.ts';
 import { readDatabaseNames, readStorage } from '../../platform/page/read-storage.ts';
 import { browserCookies, replayLog, screenshot } from '../../platform/page/read-tab.ts';
@@ -112,7 +112,7 @@ export async function listEvents({ workspace }: Desk, { tabId, frames, own }: So
 
 export async function picture({ workspace }: Desk, { tabId, frames, own }: Source): Promise<string> {
   for (const frame of own ? [] : frames) {
-    const shown = await evaluate(await isolatedWorld(frame), foreignFrames);
+    const shown = await evaluate(await isolatedWorld(frame), shownFrames);
     if (shown.some((url) => !workspace.scope.includes(url)))
       throw new Denied('That page shows a frame that is out of scope. Open it with navigate_page, and picture that.');
   }

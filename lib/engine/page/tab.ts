@@ -217,10 +217,17 @@ export class Tab implements FencedTab {
       case 'Target.detachedFromTarget':
         return stage.forget(params.sessionId);
       case 'Network.requestWillBeSent': {
-        const { request, type = 'Other', frameId } = params;
+        const { request, type = 'Other', frameId, redirectResponse } = params;
         gateway.activity.touch();
+        // The browser may refuse a navigation before it is a request, so those are heard of below.
+        if (type === 'Document' && !redirectResponse) return;
         return gateway.onAnnounced(request.url, type.toLowerCase(), type === 'Document' && frameId === stage.mainId);
       }
+      case 'Page.frameRequestedNavigation':
+        if (params.disposition !== 'currentTab') return;
+        return gateway.onAnnounced(params.url, 'document', params.frameId === stage.mainId);
+      case 'Network.loadingFailed':
+        return gateway.onGivenUp(params.requestId);
       case 'Log.entryAdded':
         return this.#onRefusedSocket(params.entry.text);
       case 'Page.frameStartedLoading':
@@ -266,7 +273,8 @@ export class Tab implements FencedTab {
       });
     const { kind, text = '', url = '' } = parseTold(payload) ?? {};
     if (kind === 'cookie' && URL.parse(url)?.origin === origin) this.#credentials.jar.set(text, url, 'script');
-    if (kind === 'cookie' || kind === undefined) return;
+    if (kind === 'leaving' && id === this.stage.mainId) void this.#gateway.onLeaving(text);
+    if (kind === 'cookie' || kind === 'leaving' || kind === undefined) return;
     const where = this.log.urlOf(session, executionContextId);
     if (kind === 'message') return this.log.add({ kind, text }, where);
     this.log.add({ kind: 'dialog', text: `${kind} dismissed: ${text}` }, where);

@@ -79,9 +79,10 @@ export function countElements(): number {
   return document.getElementsByTagName('*').length;
 }
 
-/** The addresses given to the frames on show whose documents are of another origin. */
-export function foreignFrames(): string[] {
+/** The addresses of the frames on show. For one of another origin, it is the address that it was given. */
+export function shownFrames(): string[] {
   return [...document.querySelectorAll<HTMLIFrameElement>('iframe, frame')]
-    .filter((frame) => !frame.contentDocument && frame.checkVisibility() && frame.clientWidth * frame.clientHeight > 4)
-    .map(({ src }) => src);
+    .filter((frame) => frame.checkVisibility() && frame.clientWidth * frame.clientHeight > 4)
+    .map(({ contentDocument, src }) => contentDocument?.URL ?? src)
+    .filter((url) => url.startsWith('http'));
 }

@@ -35,6 +35,13 @@ export function standInForTab(key: string): void {
   });
   if (parent !== top) return;
   Reflect.set(window, 'parent', window);
+  // Only the worker knows whether another origin is in scope.
+  navigation.addEventListener('navigate', (event) => {
+    const { origin, href, protocol } = new URL(event.destination.url);
+    if (!protocol.startsWith('http') || origin === location.origin || event.formData || !event.cancelable) return;
+    event.preventDefault();
+    tell('leaving', href);
+  });
   const retarget = (event: Event): void => {
     const path = event.composedPath();
     const source = path.find((node) => node instanceof HTMLElement && node.matches('a, area, form'));

@@ -8,6 +8,7 @@ const NAVIGATION_REQUESTS = 100;
 const ACTION_REQUESTS = 50;
 const PART_TOKENS = 300;
 const TELLING_TYPES = new Set(['document', 'xhr', 'fetch', 'ping', 'eventsource']);
+const NOTABLE = ['dialog', 'popup', 'blocked', 'error'];
 const NEEDS_THE_TOP =
   "This page tries to leave the frame that keeps it apart from the tester's session, so it may not work here. " +
   "Use the tester's tab (ask_user_to_act), or replay_request.";
@@ -21,7 +22,7 @@ function describeVisit({ sent, failure, settled, events, snapshot }: Visit): str
   const requests = sent
     .filter(({ resourceType }) => TELLING_TYPES.has(resourceType))
     .map(({ id, method, url, status }) => `#${id} ${method} ${shorten(url, 150)} ${status ?? 'failed'}`);
-  const notable = events.filter(({ kind }) => kind !== 'console' && kind !== 'message').map(eventLine);
+  const notable = NOTABLE.flatMap((wanted) => events.filter(({ kind }) => kind === wanted).map(eventLine));
   const head = [
     `Sent ${counted(sent.length, 'request')}.${settled ? '' : ' The page was still busy.'}${failure ? ` ${failure}` : ''}`,
     ...some(requests, 'search_traffic'),
@@ -51,7 +52,7 @@ export const planNavigatePage: Planner<'navigate_page'> = ({ url, identity, max_
   const who = pages.identity(identity);
   return {
     summary: `Open ${shorten(pages.maskUrl(spelled(url)), 300)} in the agent's tab${who ? `, as ${who}` : ''}`,
-    orders: [{ identity: who, edits: { url: spelled(url) } }],
+    orders: [{ identity: who, edits: { url: spelled(url).split('#', 1)[0] } }],
     requests: ceiling(max_requests, NAVIGATION_REQUESTS, planning),
     binding: who,
   };
