@@ -1,7 +1,7 @@
 import type { Header, HttpRequest } from '../exchange.ts';
 import type { Lens } from '../lens.ts';
-import { alignment, editableBody } from '../request/alignment.ts';
-import { handleFor, handlesIn, type Span } from '../secrets/handle.ts';
+import { alignment, editableBody, requireStillMasked } from '../request/alignment.ts';
+import { handlesIn, type Span } from '../secrets/handle.ts';
 import type { Insertion } from './point.ts';
 import { QUERY } from './spellings.ts';
 import { bodySpots, headerSpots, idGiver, type Spot, urlSpots } from './spots.ts';
@@ -41,19 +41,7 @@ function* splicesFor(masked: string, spot: Spot, insertion: Insertion): Generato
     yield { point, start, end, written: spelling.write(value) };
 }
 
-/** A short password is known only by what stands around it, such as `"name": "password"`. */
-function requireStillMasked({ masked, mask }: Text, edited: string, splices: readonly Splice[]): void {
-  const isKept = (handle: Span): boolean =>
-    !splices.some(({ start, end }) => start <= handle.start && handle.end <= end);
-  const kept = handlesIn(masked).filter(isKept).toArray();
-  if (kept.length === 0) return;
-  const shown = new Set(handlesIn(mask(edited)).map(({ id }) => id));
-  const lost = kept.find(({ id }) => !shown.has(id));
-  if (lost) throw new Error(`Not sent: this change would unmask ${handleFor(lost.id)}, which stands beside it.`);
-}
-
-function spliced(text: Text, splices: readonly Splice[]): string {
-  const { real, masked, spell } = text;
+function spliced({ real, masked, mask, spell }: Text, splices: readonly Splice[]): string {
   if (splices.length === 0) return real;
   const toReal = alignment(real, masked);
   let edited = '';
@@ -67,7 +55,9 @@ function spliced(text: Text, splices: readonly Splice[]): string {
     position = end;
   }
   edited += real.slice(position);
-  requireStillMasked(text, edited, splices);
+  const isKept = (handle: Span): boolean =>
+    !splices.some(({ start, end }) => start <= handle.start && handle.end <= end);
+  requireStillMasked(handlesIn(masked).filter(isKept).toArray(), () => mask(edited));
   return edited;
 }
 

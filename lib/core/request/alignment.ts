@@ -1,6 +1,7 @@
 import { bodyText, exactText, fromByteString, textBody, toByteString } from '../body-text.ts';
 import type { Body, Message } from '../exchange.ts';
 import type { Lens } from '../lens.ts';
+import { handleFor, type HandleSpan, handlesIn } from '../secrets/handle.ts';
 
 const HANDLE = /(\{\{secret:\d+\}\})/;
 
@@ -49,6 +50,14 @@ export function alignment(real: string, masked: string): ToReal | undefined {
     const stretch = stretches[current];
     return stretch?.isCertain && place >= stretch.from ? place + stretch.shift : undefined;
   };
+}
+
+/** A short password is known only by what stands around it, such as `"name": "password"`, which an edit can take away. */
+export function requireStillMasked(kept: readonly HandleSpan[], maskEdited: () => string): void {
+  if (kept.length === 0) return;
+  const shown = new Set(handlesIn(maskEdited()).map(({ id }) => id));
+  const lost = kept.find(({ id }) => !shown.has(id));
+  if (lost) throw new Error(`Not sent: this change would unmask ${handleFor(lost.id)}. Replace that value too.`);
 }
 
 /** A body as text that can be edited and turned back with no other byte changed. */

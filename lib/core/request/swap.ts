@@ -1,6 +1,7 @@
 import type { Body, Message } from '../exchange.ts';
 import type { Lens } from '../lens.ts';
-import { alignment, editableBody } from './alignment.ts';
+import { handlesIn } from '../secrets/handle.ts';
+import { alignment, editableBody, requireStillMasked } from './alignment.ts';
 
 export interface Swap {
   find: string;
@@ -32,5 +33,8 @@ export function swapInBody(message: Message, lens: Lens, { find, replace }: Swap
   const body = editableBody(message, lens);
   if (!body) return undefined;
   const swapped = swapVisible(body.real, body.masked, { find: body.spell(find), replace: body.spell(replace) });
-  return swapped === undefined ? undefined : body.toBody(swapped);
+  if (swapped === undefined) return undefined;
+  const rest = swapVisible(body.masked, body.masked, { find: body.spell(find), replace: '' }) ?? body.masked;
+  requireStillMasked(handlesIn(rest).toArray(), () => body.mask(swapped));
+  return body.toBody(swapped);
 }

@@ -177,7 +177,11 @@ describe('secrets', () => {
   });
 
   test('changing the name beside a plain one does not bring it to light', () => {
-    const { edit, masked } = setUp(request('/', JSON_TYPE, '[{"name":"password","value":"4711"}]'));
+    const original = request('/', JSON_TYPE, '[{"name":"password","value":"4711"}]');
+    const { edit, masked, vault } = setUp(original);
+    const swap = (find) => applyEdits(original, { swap: { find, replace: 'x' } }, vault.lens);
+    expect(() => swap('password')).toThrow('unmask');
+    expect(bodyText(swap(`password","value":"${handleOf(vault, '4711')}`))).toBe('[{"name":"x"}]');
     expect(masked(edit({ point: 'path:1', value: 'x' })).text()).not.toContain('4711');
     expect(() => masked(edit({ point: 'json:name', value: 'x' })).text()).toThrow('unmask');
   });
