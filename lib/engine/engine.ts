@@ -165,6 +165,7 @@ export class Engine {
 
   async #callFromAgent(call: Call, signal?: AbortSignal): Promise<ToolResult> {
     try {
+      if (call.caller.sessionId === BY_HAND_SESSION) throw new Error("That session is the tester's own.");
       if (call.caller.sessionId !== OUTSIDE_SESSION) await this.chat.sessions.bind(call.caller.sessionId);
     } catch (error) {
       const result = { outcome: 'denied', text: errorMessage(error) } as const;

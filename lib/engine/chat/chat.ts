@@ -142,7 +142,8 @@ export class Chat {
   async search(typed: string): Promise<{ matches: SessionMatch[]; missed?: string }> {
     if (typed.length > MAX_SEARCH_CHARS) throw new Error(`A search can hold ${MAX_SEARCH_CHARS} characters at most.`);
     const { secrets, engagement } = this.#workspace();
-    const words = secrets.lens.text(typed);
+    const words = secrets.vault.maskTyped(typed);
+    await secrets.save();
     const matches = await this.outside.search(engagement.id, words);
     return this.server.search(engagement.id, words).then(
       (more) => ({ matches: [...matches, ...more] }),

@@ -62,6 +62,8 @@ export class ReplyReader extends AbstractAgent {
     // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the client has checked them by now
     const wanted = (events as Observable<AGUIEvent>).pipe(
       filter(({ type }) => !IGNORED.test(type)),
+      // The client would take the messages of an echoed request for part of the reply.
+      map((event) => (event.type === EventType.RUN_STARTED ? { ...event, input: undefined } : event)),
       tap((event) => {
         this.#weigh(event);
         this.#onEvent(event);
