@@ -45,10 +45,10 @@ async function runHere(thread: Thread, call: PendingCall): Promise<void> {
   if (fault) return thread.edit((_, edit) => saveResult(edit, call, { text: fault, outcome: 'failed' }));
 
   const { models, skills: library } = thread.services;
-  const [{ catalog }, { skills }] = await Promise.all([thread.consultBrowser(), library.list()]);
+  const [{ catalog }, shelf] = await Promise.all([thread.consultBrowser(), library.list()]);
   return thread.edit((session, edit) => {
     const { window } = traitsOf(requireModel(models.current), session.state.traits);
-    return runOwnTool(session, edit, call, { catalog, skills, window });
+    return runOwnTool(session, edit, call, { ...shelf, catalog, window });
   });
 }
 

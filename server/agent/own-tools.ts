@@ -10,9 +10,11 @@ import { saveResult, type Result } from './results.ts';
 import { MAX_SUBTASKS, startSubtask } from './subtasks.ts';
 import { groupsOf, offeredTools, toolsNamed, withLoaded } from './toolbox.ts';
 
-export interface Surroundings {
+interface Surroundings {
   catalog: readonly Tool[];
   skills: readonly Skill[];
+  /** Why some of the tester's skills are missing. */
+  problems: readonly string[];
   window: number;
 }
 
@@ -101,12 +103,14 @@ async function loadTools(
 async function loadSkill(
   thread: ThreadEdit,
   { args }: PendingCall,
-  { catalog, skills }: Surroundings,
+  { catalog, skills, problems }: Surroundings,
 ): Promise<Result> {
   const wanted = loadSkillArguments.safeParse(args).data?.name;
   const skill = skills.find(({ name }) => name === wanted);
-  if (!skill)
-    return failed(`There is no such skill. Give "name" as one of: ${skills.map(({ name }) => name).join(', ')}.`);
+  if (!skill) {
+    const choice = `There is no such skill. Give "name" as one of: ${skills.map(({ name }) => name).join(', ')}.`;
+    return failed([choice, ...problems].join('\n'));
+  }
 
   const used = catalog.map(({ name }) => name).filter((name) => skill.body.includes(`\`${name}\``));
   const firstUsedLast = used.toSorted((a, b) => skill.body.indexOf(b) - skill.body.indexOf(a));

@@ -27,11 +27,15 @@ export async function takeStep(thread: Thread, learnt: ModelTraits | undefined):
   const { prepared, answer } = await askUntilAnswered(thread, model, traitsOf(model, learnt));
   const reply = readReply(answer.parts, { ...prepared, mayWriteCalls: model.provider.api === 'chat-completions' });
   const failure = failureOf(answer, reply, prepared);
+  const window = answer.window
+    ? Math.min(answer.window, model.contextWindow ?? Infinity)
+    : prepared.question.traits.window;
+  const traits = { ...prepared.question.traits, window };
 
   await thread.edit(async (session, edit) => {
-    session.state.traits = prepared.question.traits;
+    session.state.traits = traits;
     for (const turn of prepared.illustrated) await edit.dropImage(turn);
-    countStep(session, edit.id, usageOf(answer, prepared));
+    countStep(session, edit.id, { ...usageOf(answer, prepared), window });
     if (failure) return;
     await loadCalledTools(edit, reply, prepared);
     await saveReply(session, edit, reply);
@@ -78,12 +82,12 @@ function failureOf({ finishReason }: ModelReply, { message }: Reply, { question 
   return new ModelFailure('The model gave an empty reply. Send a message to try again, or choose another model.');
 }
 
-function usageOf({ usage, parts }: ModelReply, { tokens, question }: Prepared): StepUsage {
+function usageOf({ usage, parts }: ModelReply, { tokens }: Prepared): Omit<StepUsage, 'window'> {
   const cached = usage.inputTokenDetails.cacheReadTokens ?? 0;
   // Some servers report nothing, or zeros.
   const input = Math.max(usage.inputTokens || tokens, cached);
   const output = usage.outputTokens || messageTokens({ role: 'assistant', content: parts });
-  return { input, cached, output, window: question.traits.window };
+  return { input, cached, output };
 }
 
 /** A call to a tool that the model was not given loads its group. */

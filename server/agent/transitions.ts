@@ -101,6 +101,8 @@ export async function endRun(session: SessionEdit, ending: Ending): Promise<void
   session.emit(lastEvent(threadId, runId, ending));
   session.row.run_id = null;
   session.state.paused = ending.type === 'paused';
+  // The tester may mend the model's server now, so what was learnt of it no longer holds.
+  if (ending.type === 'error') session.state.traits = undefined;
   if (goesOn) startRun(session);
 }
 

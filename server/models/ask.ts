@@ -1,6 +1,7 @@
 import { streamText } from 'ai';
 import type { AssistantContent, FinishReason, LanguageModelUsage } from 'ai';
 import { fetchModel } from './fetch.ts';
+import { isOllamaChunk, ollamaWindow } from './ollama.ts';
 import { shapeRequest, type Question } from './request.ts';
 import type { ModelChoice } from './settings.ts';
 
@@ -16,6 +17,8 @@ export interface ModelReply {
   parts: ReplyPart[];
   finishReason: FinishReason;
   usage: LanguageModelUsage;
+  /** The context window, if the model's server says. */
+  window: number | undefined;
 }
 
 /** The stream ended before the reply did. */
@@ -26,11 +29,12 @@ globalThis.AI_SDK_LOG_WARNINGS = false;
 
 /** Asks once for one reply. No tool is run here. */
 export async function askModel(
-  { provider, name, baseUrl, key }: ModelChoice,
+  model: ModelChoice,
   question: Question,
   onDelta: (delta: Delta) => void,
   signal: AbortSignal,
 ): Promise<ModelReply> {
+  const { provider, name, baseUrl, key } = model;
   const over = new AbortController();
   const endpoint = { baseURL: baseUrl, apiKey: key, fetch: fetchModel, includeUsage: question.traits.extras };
   const result = streamText({
@@ -39,13 +43,16 @@ export async function askModel(
     ...shapeRequest(provider.api, question),
     // The caller retries, and tells the tester.
     maxRetries: 0,
+    include: { rawChunks: provider.api === 'chat-completions' },
     abortSignal: AbortSignal.any([signal, over.signal]),
     // Errors arrive in the stream too, and the default handler prints them along with the prompt.
     onError: () => {},
   });
 
   try {
+    let byOllama: boolean | undefined;
     for await (const part of result.stream) {
+      if (part.type === 'raw') byOllama ??= isOllamaChunk(part.rawValue);
       if (part.type === 'error') throw part.error;
       if (part.type === 'text-delta' && part.text) onDelta({ kind: 'text', text: part.text });
       if (part.type === 'reasoning-delta' && part.text) onDelta({ kind: 'reasoning', text: part.text });
@@ -62,7 +69,8 @@ export async function askModel(
     const parts = (Array.isArray(content) ? content : []).map((part) =>
       part.type === 'tool-call' ? { ...part, input: calls.shift()?.input } : part,
     );
-    return { parts, finishReason, usage: await result.usage };
+    const window = byOllama ? await ollamaWindow(model, signal) : undefined;
+    return { parts, finishReason, usage: await result.usage, window };
   } finally {
     over.abort();
   }

@@ -65,7 +65,7 @@ export function timedOut(error: unknown): boolean {
 export function windowTooSmall(model: ModelChoice): ModelFailure {
   const cause = `The context window of "${model.name}" is too small for Sidescope's instructions and tools.`;
   return new ModelFailure(
-    `${cause} Give the model 8,000 tokens or more, and set the same context window in Sidescope. ${KEPT}`,
+    `${cause} Give the model 8,000 tokens or more (OLLAMA_CONTEXT_LENGTH in Ollama, -c in llama.cpp), and check the window in the model set-up. ${KEPT}`,
   );
 }
 

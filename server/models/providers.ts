@@ -71,7 +71,7 @@ export const providers: readonly Provider[] = [
     needsKey: false,
     keyVariables: ['OLLAMA_API_KEY'],
     defaultUrl: 'http://127.0.0.1:11434/v1',
-    // Ollama drops the start of a prompt that is too long, and gives no error.
+    // Until it has loaded the model and can say.
     defaultWindow: 8000,
     connect: connectCompatible,
   },

@@ -3,8 +3,8 @@ import { countTokens } from 'gpt-tokenizer';
 import { expect, test } from 'vitest';
 import { citationsWithRanges, gist } from '../../server/agent/context/citations.ts';
 import { lastUserText, resultsSoFar } from '../support/agent-script.ts';
-import { lastHistory, ofType, replies, until } from './harness.ts';
-import { result } from './peer.ts';
+import { lastHistory, ofType, replies, scripted, serve, until } from './harness.ts';
+import { connectPeer, result } from './peer.ts';
 import { call, inTurn, offered, realTools, setUp } from './set-up.ts';
 
 const OVERFLOWS = {
@@ -37,10 +37,10 @@ const within = (window, overflow, script) => (request) => {
 const body = (id, rows = 40) =>
   `#${id} GET /orders/${id} 200\n${Array.from({ length: rows }, (_, row) => `{"item":${row},"note":"left at the door"}`).join()}`;
 
-/** Reads the exchange that the tester names, and cites it. */
+/** Cites the exchange that the tester names. It reads the first 20, and then every tenth, which keeps the test short. */
 function reader({ messages }) {
   const id = Number(/(\d+)\.$/.exec(lastUserText(messages))[1]);
-  if (resultsSoFar(messages).length === 0) return call('get_exchange', { id });
+  if (resultsSoFar(messages).length === 0 && (id <= 20 || id % 10 === 0)) return call('get_exchange', { id });
   return { text: `Order #${id} is its owner's.${id === 3 ? ' See F3 and T7.' : ''}` };
 }
 
@@ -55,35 +55,42 @@ async function converse({ server, id }, turns) {
 }
 
 test.each([
-  [500, 32_000],
-  [60, 8000],
-])('%i turns fit a window of %i tokens, and keep their citations', { timeout: 240_000 }, async (turns, window) => {
-  const tools = realTools((_, { id }) => result(body(id)));
-  const script = within(window, OVERFLOWS.llama, reader);
-  const session = await setUp(script, tools, { SIDESCOPE_MODEL_WINDOW: `${window / 1000}k` });
-  const { model, server, peer, id } = session;
-  await server.request('PATCH', `/api/v1/sessions/${id}`, { limits: { tokens: 100_000_000 } });
-  const events = await converse(session, turns);
+  [500, 32_000, 68],
+  [40, 8000, 22],
+])(
+  '%i turns fit a window of %i tokens, and keep their citations',
+  { timeout: 240_000 },
+  async (turns, window, reads) => {
+    const tools = realTools((_, { id }) => result(body(id)));
+    const script = within(window, OVERFLOWS.llama, reader);
+    const session = await setUp(script, tools, { SIDESCOPE_MODEL_WINDOW: `${window / 1000}k` });
+    const { model, server, peer, id } = session;
+    await server.request('PATCH', `/api/v1/sessions/${id}`, { limits: { tokens: 100_000_000 } });
+    const events = await converse(session, turns);
 
-  expect([...ofType(events, 'RUN_ERROR'), ...ofType(events, 'sidescope.retrying')]).toEqual([]);
-  expect(peer.calls).toHaveLength(turns);
-  const history = lastHistory(model);
-  const cited = citationsWithRanges(history.map(({ content }) => content).join('\n'));
-  expect(cited).toEqual(expect.arrayContaining(['F3', 'T7', ...Array.from({ length: turns }, (_, n) => `#${n + 1}`)]));
-  expect(history[0].content).toContain('Never touch the payroll');
-  expect(ofType(events, 'sidescope.compacted').at(-1).value.summary).toBe(history[0].content);
-  expect(history.at(-1).content).toBe(body(turns));
-  expect(offered(model.requests[0]).includes('delegate')).toBe(window > 8000);
+    expect([...ofType(events, 'RUN_ERROR'), ...ofType(events, 'sidescope.retrying')]).toEqual([]);
+    expect(peer.calls).toHaveLength(reads);
+    const history = lastHistory(model);
+    const cited = citationsWithRanges(history.map(({ content }) => content).join('\n'));
+    expect(cited).toEqual(
+      expect.arrayContaining(['F3', 'T7', ...Array.from({ length: turns }, (_, n) => `#${n + 1}`)]),
+    );
+    expect(history[0].content).toContain('Never touch the payroll');
+    expect(ofType(events, 'sidescope.compacted').at(-1).value.summary).toBe(history[0].content);
+    expect(model.requests.join()).toContain('[folded]');
+    expect(history.at(-1).content).toBe(body(turns));
+    expect(offered(model.requests[0]).includes('delegate')).toBe(window > 8000);
 
-  const extending = model.requests.slice(1).filter((request, index) => {
-    const before = model.requests[index];
-    return request.startsWith(before.slice(0, before.indexOf('],"tools":')));
-  });
-  expect(extending.length / model.requests.length).toBeGreaterThan(window > 8000 ? 0.9 : 0.7);
-  const { turns: stored } = (await server.request('GET', `/api/v1/sessions/${id}/archive`)).body;
-  expect(stored).toHaveLength(turns * 4);
-  expect(stored[2].content[0].output.value).toBe(body(1));
-});
+    const extending = model.requests.slice(1).filter((request, index) => {
+      const before = model.requests[index];
+      return request.startsWith(before.slice(0, before.indexOf('],"tools":')));
+    });
+    expect(extending.length / model.requests.length).toBeGreaterThan(window > 8000 ? 0.9 : 0.7);
+    const { turns: stored } = (await server.request('GET', `/api/v1/sessions/${id}/archive`)).body;
+    expect(stored).toHaveLength((turns + reads) * 2);
+    expect(stored[2].content[0].output.value).toBe(body(1));
+  },
+);
 
 test.each(Object.entries(OVERFLOWS))(
   "%s's overflow error shrinks the window, and no tool runs again",
@@ -116,6 +123,19 @@ test('one long run keeps its task, however many tools it loads and whatever they
 test('a window that cannot hold the instructions is explained', async () => {
   const { server, id } = await setUp(within(1000, OVERFLOWS.openai, inTurn()), realTools());
   expect((await server.chat(id, 'Hi')).at(-1).message).toMatch(/too small.*8,000 tokens/);
+});
+
+test('Ollama, which cuts prompts without a word, is asked for its window', async () => {
+  let window = 2048;
+  const model = await scripted(inTurn(call('get_scope')), { ollamaWindow: () => window });
+  const server = await serve(model);
+  await connectPeer(server, realTools());
+  const id = await server.create();
+  expect((await server.chat(id, 'Go')).at(-1).message).toMatch(/too small.*OLLAMA_CONTEXT_LENGTH/);
+  window = 32_768;
+  const events = await server.chat(id, 'Mended');
+  expect(replies(events)).toEqual(['Done.']);
+  expect(ofType(events, 'sidescope.usage').at(-1).value.context.window).toBe(32_768);
 });
 
 test('a gist cites what its text cites, and nothing else', async () => {

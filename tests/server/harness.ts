@@ -20,8 +20,8 @@ export function tempDir() {
   return path;
 }
 
-export async function scripted(script) {
-  const model = await startModel(script);
+export async function scripted(script, options?) {
+  const model = await startModel(script, options);
   onTestFinished(() => model.close());
   return model;
 }

@@ -9,11 +9,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
  * `{ text?, reasoning?, toolCalls?, usage?, chunkDelayMs? }`. A tool call is `{ name, args }`, and `args` given as a
  * string is sent as it is. `{ status, error, headers? }` gives an HTTP error instead, and
  * `finishReason: null` cuts the stream short. A script that throws fails the run with its message.
+ * Given `ollamaWindow()`, it names itself as Ollama does, and reports that window.
  */
-export async function startModel(script) {
+export async function startModel(script, { ollamaWindow } = {}) {
   const requests: string[] = [];
+  const maker = ollamaWindow && { system_fingerprint: 'fp_ollama' };
 
   async function answer(request, response) {
+    if (request.url === '/api/ps') {
+      return void response.end(
+        JSON.stringify({ models: [{ model: 'scripted:latest', context_length: ollamaWindow() }] }),
+      );
+    }
     const body = await readText(request);
     requests.push(body);
     const { messages, tools = [] } = JSON.parse(body);
@@ -24,7 +31,7 @@ export async function startModel(script) {
     response.writeHead(200, { 'Content-Type': 'text/event-stream' });
     for (const choice of choices(reply)) {
       if (response.destroyed) return;
-      response.write(`data: ${JSON.stringify({ id: 'scripted', choices: [{ index: 0, ...choice }] })}\n\n`);
+      response.write(`data: ${JSON.stringify({ id: 'scripted', ...maker, choices: [{ index: 0, ...choice }] })}\n\n`);
       if (reply.chunkDelayMs) await sleep(reply.chunkDelayMs);
     }
     if (reply.usage) response.write(`data: ${JSON.stringify({ choices: [], usage: reply.usage })}\n\n`);

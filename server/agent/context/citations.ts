@@ -1,6 +1,6 @@
 import { countTokens, firstTokens } from './tokens.ts';
 
-const CITATION = /(?<![\w&])(?:#|[FT])\d{1,9}\b/g;
+const CITATION = /(?<![\w&])[#FT][1-9]\d{0,8}\b/g;
 const MAX_RANGE = 1000;
 
 /** The exchanges (#12), findings (F3) and tasks (T7) that a text names, each once. */

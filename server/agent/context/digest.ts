@@ -15,6 +15,7 @@ type Line = Digest['lines'][number];
 /** Of a digest's tokens. What the tester said gives way last, since it may hold a rule for the whole session. */
 const SHARES = { tester: 0.2, agent: 0.2, tool: 0.1, citations: 0.25, request: 0.15, plan: 0.1 };
 const LINE_TOKENS = { tester: 100, agent: 70, tool: 25 };
+/** Of each kind. */
 const MAX_CITATIONS = 5000;
 const LABELS = { tester: 'Tester', agent: 'You', tool: 'Data' };
 
@@ -39,8 +40,8 @@ export function extendDigest(earlier: Digest | undefined, history: readonly Mode
   const plan = history.flatMap((message) => (message.role === 'assistant' && readPlan(textOf(message))) || []).at(-1);
   return {
     lines: all.filter((line) => kept.has(line)),
-    citations: citations.filter(
-      (citation, index) => !citation.startsWith('#') || index >= citations.length - MAX_CITATIONS,
+    citations: [...Map.groupBy(citations, (citation) => citation[0]).values()].flatMap((kind) =>
+      kind.slice(-MAX_CITATIONS),
     ),
     request: request ? firstTokens(textOf(request), tokens) : earlier?.request,
     plan: plan ? formatPlan(plan) : earlier?.plan,
