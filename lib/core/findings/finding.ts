@@ -49,9 +49,16 @@ export const finding = z.object({
   remedy: z.string().max(50_000),
   /** Only the tester takes a finding out of `draft`. A false positive is kept, so that it is not raised again. */
   status: z.enum(['draft', 'confirmed', 'false positive']),
-  author: z.enum(['tester', 'agent', 'passive check', 'access check']),
+  author: z.enum(['tester', 'agent', 'passive check', 'access check', 'active check']),
   /** For one that a check raised. There is one finding for each `check`, `key` and host. */
-  cause: z.object({ check: z.string(), key: z.string() }).optional(),
+  cause: z
+    .object({
+      check: z.string(),
+      key: z.string(),
+      /** Where an active check found it, for a retest to look again. */
+      probed: z.object({ sampleId: z.int(), spot: z.string(), fragment: z.string().optional() }).optional(),
+    })
+    .optional(),
   host: z.string(),
   /** Distinct places where it shows, with real URLs. Only the first `MOST_INSTANCES` are kept. */
   instances: z.array(z.object({ method: z.string(), url: z.string(), exchangeId: z.int() })),

@@ -9,6 +9,7 @@ import {
   type Retest,
 } from '../../core/findings/finding.ts';
 import { citedExchanges, placeOf, withSighting, worstFirst } from '../../core/findings/merge.ts';
+import { isSamePlace, provesHint, withoutProved } from '../../core/findings/supersede.ts';
 import { Serial } from '../../core/waiting.ts';
 import type { Write } from '../../platform/storage/engagement-db.ts';
 import type { State } from '../state.ts';
@@ -28,6 +29,7 @@ export class Findings {
   readonly #state: State;
   readonly #all = new Map<number, Finding>();
   readonly #byCause = new Map<string, number>();
+  readonly #active = new Set<number>();
   readonly #serial = new Serial();
 
   constructor(stored: readonly Finding[], workspace: Workspace, state: State) {
@@ -106,15 +108,15 @@ export class Findings {
     return this.#serial.run(async () => {
       const current = this.get(id);
       check(current);
-      await this.#workspace.db.write([{ store: 'findings', delete: id }]);
-      this.#all.delete(id);
-      this.#byCause.delete(causeKey(current));
-      this.publish();
+      await this.#remove(current);
     });
   }
 
   /** Gives the ids of the findings that the observations belong to, without false positives. */
-  observe(author: 'passive check' | 'access check', observations: readonly Observation[]): Promise<number[]> {
+  observe(
+    author: Exclude<Finding['author'], 'tester' | 'agent'>,
+    observations: readonly Observation[],
+  ): Promise<number[]> {
     return this.#serial.run(async () => {
       const touched = new Map<string, Finding>();
       const writes: Write[] = [];
@@ -127,7 +129,10 @@ export class Findings {
         } = this.#placesOf(observation.evidence);
         const key = causeKey({ cause: observation.cause, host });
         const known = touched.get(key) ?? this.#all.get(this.#byCause.get(key) ?? 0);
-        if (known && instance) touched.set(key, withSighting(known, instance, observation));
+        if (author === 'passive check' && instance && this.#isProved(observation, instance)) continue;
+        const isRepeat =
+          author === 'active check' && known?.instances.some((place) => instance && isSamePlace(place, instance));
+        if (known && instance) touched.set(key, isRepeat ? known : withSighting(known, instance, observation));
         else if (this.#all.size + writes.length < MOST_FINDINGS) {
           const { value: id, write } = this.#workspace.counters.raise('finding');
           writes.push(write);
@@ -139,6 +144,7 @@ export class Findings {
         findings.filter((finding) => finding !== this.#all.get(finding.id)),
         writes,
       );
+      if (author === 'active check') for (const proved of findings) await this.#supersede(proved);
       return findings.filter(({ status }) => status !== 'false positive').map(({ id }) => id);
     });
   }
@@ -149,6 +155,26 @@ export class Findings {
       findingsRevision: this.#state.current.findingsRevision + 1,
       draftFindings: this.#all.values().reduce((count, { status }) => count + Number(status === 'draft'), 0),
     }));
+  }
+
+  #isProved({ cause }: Observation, place: Finding['instances'][number]): boolean {
+    return this.#active.values().some((id) => provesHint(this.get(id), cause.check, place));
+  }
+
+  async #supersede(proved: Finding): Promise<void> {
+    for (const hint of this.#all.values()) {
+      const rest = withoutProved(hint, proved);
+      if (!rest) await this.#remove(hint);
+      else if (rest !== hint) await this.#save([rest]);
+    }
+  }
+
+  async #remove(finding: Finding): Promise<void> {
+    await this.#workspace.db.write([{ store: 'findings', delete: finding.id }]);
+    this.#all.delete(finding.id);
+    this.#active.delete(finding.id);
+    this.#byCause.delete(causeKey(finding));
+    this.publish();
   }
 
   #fresh(id: number, author: Finding['author'], text: FindingText, evidence: readonly Evidence[]): Finding {
@@ -213,6 +239,7 @@ export class Findings {
 
   #remember(finding: Finding): void {
     this.#all.set(finding.id, finding);
+    if (finding.author === 'active check') this.#active.add(finding.id);
     if (finding.cause) this.#byCause.set(causeKey(finding), finding.id);
   }
 }

@@ -8,6 +8,7 @@ import { CACHE_VALIDATOR } from '../../core/identities/apply.ts';
 import { cookiesOf, fieldsOf, isCsrfName, sessionValues } from '../../core/identities/places.ts';
 import { NOBODY } from '../../core/identities/stored.ts';
 import type { Order } from '../../core/request/order.ts';
+import { activeRetestPlan, planActiveRetest } from '../scan/retest.ts';
 import type { Workspace } from '../workspace.ts';
 import { probeFor } from './plan-trial.ts';
 import { Roster } from './roster.ts';
@@ -17,12 +18,13 @@ const MOST_PROOFS = 3;
 const replayed = z.object({ id: z.int(), identity: z.string().optional(), without: z.array(z.string()) });
 export type Replayed = z.infer<typeof replayed>;
 
-export const retestPlan = z.object({
+const replayPlan = z.object({
   findingId: z.int(),
   /** For an access finding, the pairs are the rows of `trial`. For any other, it holds only the probes. */
   pairs: z.array(z.object({ proof: replayed, control: replayed.optional() })),
   trial: trialPlan,
 });
+export const retestPlan = z.union([replayPlan, activeRetestPlan]);
 export type RetestPlan = z.infer<typeof retestPlan>;
 
 export const orderOf = ({ id, identity, without }: Replayed): Order => ({
@@ -76,11 +78,12 @@ export async function planRetest(
   signal: AbortSignal,
 ): Promise<{ binding: RetestPlan; orders: Order[] }> {
   const finding = workspace.findings.require(findingId);
+  if (finding.author === 'active check') return planActiveRetest(workspace, finding, signal);
   const roster = await Roster.load(workspace, signal);
   const cited = finding.evidence.filter(({ role }) => role === 'proof').slice(0, MOST_PROOFS);
   if (cited.length === 0) throw new Error(`F${findingId} has no proof to replay. Mark some evidence as its proof.`);
 
-  const pairs: RetestPlan['pairs'] = [];
+  const pairs: z.infer<typeof replayPlan>['pairs'] = [];
   const rows: TrialPlan['rows'] = [];
   for (const item of cited) {
     const proof = await workspace.requireInScope(item.exchangeId);

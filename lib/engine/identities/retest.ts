@@ -9,6 +9,7 @@ import { sessionValues } from '../../core/identities/places.ts';
 import { NOBODY } from '../../core/identities/stored.ts';
 import type { Desk } from '../desk.ts';
 import type { Warrant } from '../egress/egress.ts';
+import { runActiveRetest } from '../scan/retest.ts';
 import type { Workspace } from '../workspace.ts';
 import { orderOf, type Replayed, type RetestPlan } from './plan-retest.ts';
 import { Roster } from './roster.ts';
@@ -47,11 +48,9 @@ function judgeReplay({ checks }: Workspace, { author, cause, evidence }: Finding
   return doubt === undefined ? rechecked : outcome('inconclusive', doubt);
 }
 
-export async function runRetest(
-  desk: Desk,
-  warrant: Warrant,
-  { findingId, pairs, trial }: RetestPlan,
-): Promise<Retest> {
+export async function runRetest(desk: Desk, warrant: Warrant, plan: RetestPlan): Promise<Retest> {
+  if ('check' in plan) return runActiveRetest({ desk, warrant }, plan);
+  const { findingId, pairs, trial } = plan;
   const { workspace, egress } = desk;
   const finding = workspace.findings.require(findingId);
   const run = await TrialRun.begin(workspace, await Roster.load(workspace, warrant.signal), trial);

@@ -1,0 +1,77 @@
+import { bodyText } from '../../body-text.ts';
+import { mark } from '../../checks/check.ts';
+import type { HttpRequest } from '../../exchange.ts';
+import { insertionPoints } from '../../insertion/points.ts';
+import { isRecord, parseJson } from '../../select/json.ts';
+import { decodeJwt } from '../../tokens/jwt.ts';
+import { type Answer, hasFailed } from '../answer.ts';
+import type { Baseline } from '../likeness.ts';
+import type { CheckText, Flaw } from '../probe.ts';
+import { firstOf, twice } from '../repeat.ts';
+import type { Sender } from '../sender.ts';
+
+export const jwtUnverified: CheckText = {
+  id: 'jwt-unverified',
+  title: 'JSON Web Token is not verified',
+  severity: 'critical',
+  cwe: 347,
+  impact: "The user's own token, with one made-up claim more and a wrong signature or none.",
+  description:
+    'The server believes a token that it has not signed. Anyone can write a token that names any user or role.',
+  remedy: 'Verify the signature of every token, with one fixed algorithm and key, before reading any of its claims.',
+};
+
+const WHOLE_TOKEN = /^eyJ[\w-]+\.[\w-]+\.[\w-]+$/;
+
+const encode = (bytes: Uint8Array): string => bytes.toBase64({ alphabet: 'base64url', omitPadding: true });
+const encodeJson = (value: object): string => encode(new TextEncoder().encode(JSON.stringify(value)));
+
+/** The first signed token in a request, and every point that holds it. */
+function tokenIn(request: HttpRequest): { token: string; points: string[] } | undefined {
+  const points = insertionPoints({ ...request, text: () => bodyText(request) });
+  const token = points.find(({ value }) => WHOLE_TOKEN.test(value))?.value;
+  return token === undefined
+    ? undefined
+    : { token, points: points.filter(({ value }) => value === token).map(({ id }) => id) };
+}
+
+/** `fresh` is an answer to the user's token as it is now. */
+export async function findUnverifiedJwt(
+  sender: Sender,
+  fresh: Answer,
+  { answer: baseline, alike }: Baseline,
+): Promise<Flaw | undefined> {
+  const { target, probe } = sender;
+  const held = tokenIn(fresh.exchange.request);
+  const parts = held && decodeJwt(held.token);
+  const [header, claims] = [parseJson(parts?.header ?? ''), parseJson(parts?.claims ?? '')];
+  if (!held || !isRecord(header) || !isRecord(claims) || baseline.status >= 400) return undefined;
+
+  // Of the real signature, a forgery has only the length.
+  const { length } = held.token.slice(held.token.lastIndexOf('.') + 1);
+  const signature = (): string => probe.markers.word().padEnd(length, 'A');
+  const body = (): string => encodeJson({ ...claims, [probe.markers.word()]: 1 });
+  const forgeries: Record<string, () => string> = {
+    'a wrong signature passes': () => `${encodeJson(header)}.${body()}.${signature()}`,
+    'the algorithm none passes': () => `${encodeJson({ ...header, alg: 'none' })}.${body()}.`,
+  };
+  const send = (value: string): Promise<Answer> =>
+    sender.send({ insertions: held.points.map((point) => ({ point, value })) }, { forged: true });
+  const isServed = (answer: Answer): boolean =>
+    target.writes ? answer.status === baseline.status : alike(answer, baseline);
+
+  let needsToken = true;
+  return firstOf(Object.entries(forgeries), ([kind, forge]) =>
+    twice(async (): Promise<Flaw | undefined> => {
+      if (!needsToken) return undefined;
+      const forged = forge();
+      const proof = await send(forged);
+      if (!isServed(proof)) return undefined;
+      const control = await send(probe.markers.word());
+      needsToken = !isServed(control) && !(hasFailed(control) && control.status !== 500);
+      const seen = 'A forged token gets what the true one gets. The control, whose token is nonsense, does not.';
+      const highlights = mark('request.headers', forged);
+      return needsToken ? { check: jwtUnverified, target, kind, proof, control, seen, highlights } : undefined;
+    }),
+  );
+}

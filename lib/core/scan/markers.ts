@@ -1,0 +1,35 @@
+import { sha256 } from '@noble/hashes/sha2.js';
+
+export const MARKER_START = 'zq';
+const MARKER_LETTERS = 7;
+export const MARKER = new RegExp(`${MARKER_START}[a-z]{${MARKER_LETTERS}}`);
+
+/** Values that stand nowhere by chance. The same seed gives the same ones, so a resumed step knows its own. */
+export class Markers {
+  readonly #seed: string;
+  #count = 0;
+
+  constructor(seed: string) {
+    this.#seed = seed;
+  }
+
+  /** Lower-case letters alone, which pass any filter and any change of case. */
+  word(): string {
+    const letters = Array.from(this.#bytes().subarray(0, MARKER_LETTERS), (byte) => 97 + (byte % 26));
+    return MARKER_START + String.fromCharCode(...letters);
+  }
+
+  number(digits: number): number {
+    const least = 10 ** (digits - 1);
+    return least + (new DataView(this.#bytes().buffer).getUint32(0) % (9 * least));
+  }
+
+  /** A host that cannot exist. */
+  host(): string {
+    return `${this.word()}.invalid`;
+  }
+
+  #bytes(): Uint8Array {
+    return sha256(new TextEncoder().encode(`${this.#seed} ${this.#count++}`));
+  }
+}

@@ -1,0 +1,78 @@
+import { healthOf } from '../../core/access/health.ts';
+import { NotNow } from '../../core/errors.ts';
+import type { Exchange } from '../../core/exchange.ts';
+import { sessionName } from '../../core/identities/names.ts';
+import { sessionValues } from '../../core/identities/places.ts';
+import { NOBODY } from '../../core/identities/stored.ts';
+import type { Target } from '../../core/scan/target.ts';
+import type { Use } from '../dispatch/use.ts';
+import { probeFor } from '../identities/plan-trial.ts';
+import { Roster } from '../identities/roster.ts';
+
+const visitorOf = ({ id }: Target): string => `visitor of #${id}`;
+
+/** Who each target is sent as. It is worked out afresh on a resume, when a user may have signed in again. */
+export class Users {
+  readonly #use: Use;
+  readonly #roster: Roster;
+  readonly #chosen: string | undefined;
+  readonly #names = new Map<number, Promise<string | undefined>>();
+
+  private constructor(use: Use, roster: Roster, chosen: string | undefined) {
+    this.#use = use;
+    this.#roster = roster;
+    this.#chosen = chosen;
+  }
+
+  /** With no `chosen` identity, each request is sent by whoever made it, with their newest credentials. */
+  static async load(use: Use, chosen: string | undefined): Promise<Users> {
+    return new Users(use, await Roster.load(use.desk.workspace, use.warrant.signal), chosen);
+  }
+
+  /** `undefined` for a request that has no session, which is sent as it was recorded. */
+  of(target: Target): Promise<string | undefined> {
+    const name = this.#names.get(target.id) ?? this.#find(target);
+    this.#names.set(target.id, name);
+    return name;
+  }
+
+  forget(target: Target): void {
+    this.#use.desk.workspace.identities.borrow(visitorOf(target), []);
+  }
+
+  /** Throws `NotNow` if a read that needs the user's session shows that it has ended. */
+  async requireSession(target: Target): Promise<void> {
+    const { desk, warrant } = this.#use;
+    const { workspace, egress } = desk;
+    const name = await this.of(target);
+    const ask = name === undefined ? undefined : await probeFor(workspace, this.#roster, name);
+    if (name === undefined || !ask) return;
+    const sendAs = async (identity: string): Promise<Exchange> => {
+      const [sent] = (await egress.send({ originalId: ask.originalId, identity, edits: {} }, false, warrant)).hops;
+      return workspace.requireInScope(sent.id);
+    };
+    const recorded = await workspace.requireInScope(ask.originalId);
+    const { persona, saved } = await this.#roster.party(name);
+    if (healthOf(recorded, await sendAs(name), await sendAs(NOBODY), persona.names) !== 'signed out') return;
+    throw new NotNow(
+      saved
+        ? `${name} is no longer signed in. Sign in as ${name}, save that identity again, and resume.`
+        : `The ${name} has ended. Sign in again as that user while recording, and resume.`,
+    );
+  }
+
+  async #find(target: Target): Promise<string | undefined> {
+    if (target.signsIn) {
+      this.forget(target);
+      return visitorOf(target);
+    }
+    if (this.#chosen !== undefined) return this.#chosen;
+    const sample = await this.#use.desk.workspace.requireInScope(target.id);
+    if (sessionValues(sample.request).length === 0) return undefined;
+    // A visitor's session has no user, and still has cookies and tokens to keep fresh.
+    const owner = this.#roster.ownerOf(sample);
+    const name = owner === NOBODY ? sessionName(this.#roster.sessions.of(sample)?.ids[0] ?? sample.id) : owner;
+    await this.#roster.party(name);
+    return name;
+  }
+}
