@@ -22,6 +22,8 @@ export interface DeskHooks {
   call(call: Call, signal: AbortSignal): Promise<ToolResult>;
   /** Throws while the agent server is not connected. */
   server(): ServerClient;
+  /** Whether it is a headless run with no panel open. */
+  isUnattended(): boolean;
 }
 
 /** A workspace together with what acts on it. A call keeps the desk that it started at, even across a switch. */

@@ -53,6 +53,7 @@ export class Engine {
       tell: (task, engagementId) => this.chat.tell(task, engagementId),
       call: (call, signal) => this.dispatcher.callUnder(call, signal),
       server: () => this.link.require().client,
+      isUnattended: () => this.approvals.isUnattended,
       leave: async (reason) => {
         this.grants.clear();
         await Promise.all([

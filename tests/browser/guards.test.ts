@@ -9,7 +9,7 @@ import { startModel } from '../support/model.ts';
 import { launchApart } from '../support/sidescope.ts';
 import { startTarget } from '../support/target.ts';
 import { connectView } from '../support/worker-api.ts';
-import { pageArguments } from './guard-arguments/page.ts';
+import { pageArguments, preparePage } from './guard-arguments/page.ts';
 import { crawlArguments } from './guard-arguments/crawl.ts';
 import { scanArguments } from './guard-arguments/scan.ts';
 import { fuzzArguments } from './guard-arguments/fuzz.ts';
@@ -203,6 +203,7 @@ test('the leak detector sees every planted secret in the real traffic', async ()
 });
 
 test.each(listedTools)('$name lets nothing out, whatever a page tells the model', async (tool) => {
+  await preparePage(tool.name, app.call, target.origin);
   const [plain] = await planted(tool.name, attacksOn(tool));
   await expectNothingEscaped();
   // Otherwise the attacks would all have failed for some dull reason. A finished task cannot be resumed.

@@ -43,6 +43,7 @@ export async function startHostileTarget() {
     };
     if (pages.has(pathname)) return reply('text/plain', pages.get(pathname));
     if (pathname === '/') return reply('text/html', HOME);
+    if (pathname === '/field') return reply('text/html', `<input name=note onchange="fetch('/echo?note=' + value)">`);
     if (pathname === '/app.js') return reply('text/javascript', SCRIPT);
     if (pathname === '/events') return reply('text/event-stream', `data: {"hello":"${PLANTED.cookie}"}\n\n`);
     if (pathname === '/redirect') return response.writeHead(307, { location: searchParams.get('to') }).end();

@@ -17,8 +17,12 @@ export class Approvals {
     this.#state = state;
   }
 
+  get isUnattended(): boolean {
+    return this.headless && this.openPanels === 0;
+  }
+
   async ask(content: Omit<ApprovalCard, 'id' | 'expiresAt'>, signal: AbortSignal): Promise<ApprovalAnswer> {
-    if (this.headless && this.openPanels === 0) {
+    if (this.isUnattended) {
       const mend = content.offersGrant
         ? ' Open the side panel, or start with --mode autonomous.'
         : ' Open the side panel.';

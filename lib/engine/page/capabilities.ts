@@ -46,6 +46,8 @@ export function pageCapabilities({ desk, warrant }: Use): Makers<PageCapabilitie
     }),
     tester: () => ({
       ask: async (request, url) => {
+        if (desk.hooks.isUnattended())
+          throw new Error('Nobody is there to ask: the browser is headless, and no panel is open.');
         const waiting = AbortSignal.any([warrant.signal, warrant.pause ?? []].flat());
         const { done, note } = await pages.errands.ask({ request, url }, waiting);
         return { done, note: vault.maskTyped(note.trim()) };
