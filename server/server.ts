@@ -58,7 +58,7 @@ export async function startServer({ dataDir, host, port, env, ...options }: Serv
     const hub = new Hub();
     const core = { sessions: new SessionStore(storage), hub, models, skills: new SkillLibrary(dataDir), log };
     const agent = new Agent(core);
-    const outside = createOutsideEndpoint(hub, log);
+    const outside = createOutsideEndpoint(hub, log, core.skills);
     const closing = new AbortController();
     const store = new CallbackStore(storage.db, log);
     const listener = options.callbacks && opened.use(await startListener(options.callbacks, store, log)).place;

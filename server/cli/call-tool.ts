@@ -19,7 +19,9 @@ export async function callTool(
   signal?: AbortSignal,
 ): Promise<ToolReply> {
   const client = new Client(IMPLEMENTATION);
-  const requestInit = { headers: { Authorization: `Bearer ${token}` } };
+  const requestInit = {
+    headers: { Authorization: `Bearer ${token}`, Prefer: `wait=${Math.floor(NO_TIMEOUT_MS / 1000)}` },
+  };
   // The client would otherwise wait for ever on a stream that has broken.
   const broken = Promise.withResolvers<never>();
   try {

@@ -83,6 +83,16 @@ program
   .action(async (tool, input = {}) => (await import('./call.ts')).call(tool, input, program.opts().dataDir));
 
 program
+  .command('mcp')
+  .description('a stdio bridge to the running instance, for MCP clients')
+  .option('--settings <client>', 'print the settings for claude-code, codex, cursor or vscode instead', words)
+  .action(async ({ settings }) => {
+    const { dataDir } = program.opts();
+    if (settings) (await import('./mcp-settings.ts')).printSettings(settings, dataDir);
+    else await (await import('./mcp.ts')).bridge(dataDir);
+  });
+
+program
   .command('report')
   .description("write the engagement's report, masked, to standard output")
   .option('--format <format>', 'html, markdown (or md), csv, json or sarif', format, 'html' as const)

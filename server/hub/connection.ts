@@ -23,6 +23,7 @@ export class Connection {
   readonly id = randomUUID();
   readonly device: string;
   readonly send: SendDown;
+  onToolsChanged: (() => void) | undefined;
   readonly #client = new Client(IMPLEMENTATION);
   readonly #transport: Transport;
   #state: 'opening' | 'ready' | 'closed' = 'opening';
@@ -42,6 +43,7 @@ export class Connection {
     };
     this.#client.setNotificationHandler('notifications/tools/list_changed', () => {
       this.#tools = undefined;
+      this.onToolsChanged?.();
     });
   }
 

@@ -23,6 +23,8 @@ export class ShuttingDown extends Refusal {
 
 /** Knows the connected browsers, and which of them runs each session's tools. */
 export class Hub {
+  /** Called when the tools on offer may have changed: a browser has come, given way to another, or said so. */
+  onToolsChanged: (() => void) | undefined;
   /** Oldest first. */
   readonly #connections = new Map<string, Connection>();
   readonly #claims = new Map<string, Connection>();
@@ -33,8 +35,10 @@ export class Hub {
   /** Resolves once the MCP handshake is done. */
   async add(connection: Connection): Promise<void> {
     this.#connections.set(connection.id, connection);
+    connection.onToolsChanged = () => this.onToolsChanged?.();
     await connection.open();
     this.#changes.notify();
+    this.onToolsChanged?.();
   }
 
   remove(connection: Connection): void {
@@ -42,6 +46,7 @@ export class Hub {
     for (const [sessionId, holder] of this.#claims) if (holder === connection) this.#claims.delete(sessionId);
     connection.close();
     this.#changes.notify();
+    if (this.#connections.size > 0) this.onToolsChanged?.();
   }
 
   close(): void {
