@@ -49,7 +49,7 @@ export function OutsideCard(): VNode {
 
 export function OutsideOffer(): VNode {
   return (
-    <Disclosure summary="Use an outside agent instead">
+    <Disclosure summary="Use an outside agent instead" startsOpen={state.outsideAgent !== null}>
       <OutsideCard />
     </Disclosure>
   );

@@ -41,7 +41,7 @@ function drawToken(token: MarkedToken, depth: number): ComponentChildren {
         <ul>{draw(token.items, depth)}</ul>
       );
     case 'list_item':
-      return <li>{draw(token.tokens, depth)}</li>;
+      return <li class={token.task ? 'checked-item' : undefined}>{draw(token.tokens, depth)}</li>;
     case 'checkbox':
       return token.checked ? '☑ ' : '☐ ';
     case 'table':

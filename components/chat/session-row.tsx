@@ -1,4 +1,4 @@
-import { Archive, ArchiveRestore, Check, Download, Pencil, Square, Trash2 } from 'lucide-preact';
+import { Archive, ArchiveRestore, Check, CircleStop, Download, Pencil, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { deleteSession, exportSession, openSession, sessionId } from '../../lib/client/chat.ts';
@@ -68,7 +68,7 @@ export function SessionRow({ session, snippet, onOpened }: RowProps): VNode {
         </span>
         {snippet !== undefined && <span class="snippet hint">{snippet}</span>}
       </button>
-      {running && <IconButton icon={Square} label="End this run" onClick={() => attempt(worker.stopSession(id))} />}
+      {running && <IconButton icon={CircleStop} label="End this run" onClick={() => attempt(worker.stopSession(id))} />}
       <IconButton icon={Pencil} label="Rename" onClick={() => setDoing('rename')} />
       <IconButton
         icon={archived ? ArchiveRestore : Archive}

@@ -94,7 +94,15 @@ function LoadedTranscript({ loaded: { items } }: { loaded: { items: readonly Cha
 function useSetUpCard(last: ChatItem | undefined): VNode | undefined {
   const { link } = state;
   const model = useKnownModel();
-  if (isOutside.value) return state.outsideAgent ? undefined : <OutsideCard />;
+  if (isOutside.value && state.outsideAgent) return undefined;
+  if (isOutside.value) {
+    return (
+      <>
+        <p class="hint">This session is with an outside agent. Set one to go on with it, or start a new session.</p>
+        <OutsideCard />
+      </>
+    );
+  }
   // A session stays with the server once it has begun there.
   const withOffer = (card: VNode): VNode => (
     <>

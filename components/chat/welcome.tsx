@@ -6,14 +6,8 @@ import { state } from '../../lib/client/worker.ts';
 import { Empty } from '../common/empty.tsx';
 import { focusComposer } from './composer.tsx';
 
-const BEFORE_SCOPE = [
-  'What can you do, and what will you ask me first?',
-  'How do I write scope rules for my programme?',
-];
-const BEFORE_TRAFFIC = [
-  'What should I browse first, to give you enough to work with?',
-  'Help me plan a test of this target',
-];
+const BEFORE_SCOPE = ['What can you do for me?', 'How do I write scope rules for my programme?'];
+const BEFORE_TRAFFIC = ['What should I browse first?', 'Help me plan a test of this target'];
 const ABOUT_TRAFFIC = [
   'Map the endpoints I have visited so far',
   'How does this app keep me signed in?',

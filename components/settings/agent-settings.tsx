@@ -3,7 +3,7 @@ import { useKnownModel, useSteadyLink } from '../../lib/client/use-agent.ts';
 import { state } from '../../lib/client/worker.ts';
 import { ServerBanner } from '../agent/link-banner.tsx';
 import { ModelCard } from '../agent/model-card.tsx';
-import { OutsideCard, OutsideOffer } from '../agent/outside-card.tsx';
+import { OutsideOffer } from '../agent/outside-card.tsx';
 import { PairingCard } from '../agent/pairing-card.tsx';
 import { SkillList } from '../agent/skill-list.tsx';
 import { Banner } from '../common/banner.tsx';
@@ -15,7 +15,7 @@ export function AgentSettings(): VNode {
   const paired = link.status !== 'unpaired' && link.status !== 'rejected';
   return (
     <>
-      {state.outsideAgent && <OutsideCard />}
+      {state.outsideAgent && <Banner tone="quiet">New sessions use the outside agent that is set below.</Banner>}
       <ServerBanner />
       {link.status === 'connected' && <Banner tone="good">Connected to the agent server at {link.serverUrl}</Banner>}
       {paired && model !== null && <ModelCard model={model} />}
@@ -27,7 +27,7 @@ export function AgentSettings(): VNode {
       ) : (
         <PairingCard />
       )}
-      {!state.outsideAgent && <OutsideOffer />}
+      <OutsideOffer />
     </>
   );
 }

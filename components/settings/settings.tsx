@@ -92,7 +92,7 @@ const SECTIONS: Record<SettingsSection, Section> = {
   agent: {
     title: 'Agent',
     icon: Bot,
-    lead: 'The agent server holds the model, its key and the conversations. All engagements share it.',
+    lead: 'The agent server holds the model, its key and the conversations, unless you use an outside agent. All engagements share these settings.',
     View: AgentSettings,
   },
 };

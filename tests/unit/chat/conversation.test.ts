@@ -21,8 +21,7 @@ const plan = (text) => ({
   content: { steps: [{ text, done: false }] },
 });
 
-function fold(events, onChange?) {
-  const conversation = new Conversation(onChange);
+function fold(events, conversation = new Conversation()) {
   for (const event of events) conversation.apply(event);
   return conversation;
 }
@@ -51,13 +50,13 @@ test("a sub-task's delta changes only the end of the list, and is drawn under it
   const changes = [];
   const conversation = fold(
     [STARTED, call('d'), { type: 'SUBAGENT_STARTED', ...inner, name: 'Map', parentToolCallId: 'd' }, say('main', 'Hi')],
-    (from) => changes.push(from),
+    new Conversation((from) => changes.push(from)),
   );
   changes.length = 0;
-  for (const event of [say('in', 'One ', inner), say('in', 'two', inner)]) conversation.apply(event);
+  fold([say('in', 'One ', inner), say('in', 'two', inner)], conversation);
   expect(changes).toEqual([2, 2]);
 
-  conversation.apply({ type: 'RUN_ERROR', message: 'Broke' });
+  fold([{ type: 'RUN_ERROR', message: 'Broke' }], conversation);
   expect(nest(interleave(conversation.list.items, []))).toMatchObject([
     { item: { id: 'd', subtask: { name: 'Map', status: 'failed' } }, nested: [{ item: { text: 'One two' } }] },
     { item: { id: 'main' } },

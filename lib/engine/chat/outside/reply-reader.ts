@@ -17,10 +17,7 @@ const MAX_TEXT_CHARS = 2_000_000;
 const MAX_STATE_CHARS = 8_000_000;
 
 /** Only that there is a type. The client checks the rest, and passes over types that it does not know. */
-const typed = z.custom<BaseEvent>(
-  (value) => z.object({ type: z.string() }).safeParse(value).success,
-  'It has no type.',
-);
+const typed = z.custom<BaseEvent>((value) => value instanceof Object && 'type' in value, 'It has no type.');
 
 /** The chat shows none of these. An agent's own `CUSTOM` event must never pass for one of Sidescope's. */
 const IGNORED = /^(?:RAW|CUSTOM|ACTIVITY_|STEP_)/;

@@ -44,8 +44,8 @@ function parseArguments(json: string): Record<string, unknown> | undefined {
 
 function describeFailure(error: unknown): string {
   if (!(error instanceof z.ZodError)) return errorMessage(error);
-  const [{ path = [], message = '' } = {}] = error.issues;
-  return `It sent an event that is not valid AG-UI. ${[...path, message].map(String).join(': ')}`;
+  const faults = error.issues.map(({ path, message }) => [...path, message].map(String).join(': '));
+  return `It sent an event that is not valid AG-UI. ${faults.join('; ')}`;
 }
 
 /** One run as the tester sees it. Each step is a run to the agent, which ends whenever it calls our tools. */
@@ -92,7 +92,7 @@ export class Run {
   #capReached(): string | undefined {
     const { spent, limits } = this.#thread.history.usage;
     const cap = (['steps', 'tokens'] as const).find((kind) => spent[kind] >= limits[kind]);
-    return cap && `The agent paused at this session's cap of ${limits[cap].toLocaleString('en')} ${cap}.`;
+    return cap && `The session has reached its cap on ${cap} (${limits[cap].toLocaleString('en')}).`;
   }
 
   async #ask(context: string): Promise<AgentCall[]> {
