@@ -5,6 +5,7 @@ import { benchPageTime } from './page-time.ts';
 import { benchRealApp } from './real-app.ts';
 import { benchScanning } from './scanning.ts';
 import { benchSending } from './sending.ts';
+import { benchStreaming } from './streaming.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -17,6 +18,7 @@ const parts: Record<string, () => Promise<void>> = {
   browse: benchBrowse,
   page: benchPageTime,
   send: benchSending,
+  stream: benchStreaming,
   gitea: benchRealApp,
   scan: benchScanning,
   million: () => benchLongDay({ count: 1_000_000, seed, bodyScale: 0.04 }),
