@@ -5,6 +5,12 @@ export default defineConfig({
   imports: false,
   // For an older target, `light-dark()` would be compiled away, and the DevTools panel could not choose its theme.
   vite: () => ({ build: { cssTarget: 'chrome148' } }),
+  hooks: {
+    // Each group of entrypoints is a build of its own, and lists the libraries bundled into it.
+    'vite:build:extendConfig': ([first], config) => {
+      config.build = { ...config.build, license: { fileName: `licenses/${first?.name}.md` } };
+    },
+  },
   manifest: {
     name: 'Sidescope',
     key: EXTENSION_KEY,

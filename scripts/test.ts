@@ -19,7 +19,8 @@ async function succeeds(title: string, command: string[]): Promise<boolean> {
   console.log(`\n== ${title}`);
   const [program = '', ...args] = command;
   const options = { cwd: ROOT, shell: process.platform === 'win32', signal };
-  const child = spawn(join(ROOT, 'node_modules/.bin', program), args, { ...options, stdio: 'inherit' });
+  // Windows' shell would split a path at its spaces, so none names the checkout's own folder.
+  const child = spawn(join('node_modules/.bin', program), args, { ...options, stdio: 'inherit' });
   const [status] = await once(child, 'exit').catch((error: Error) => {
     console.error(error.message);
     process.exit(1);
@@ -29,12 +30,12 @@ async function succeeds(title: string, command: string[]): Promise<boolean> {
 }
 
 async function runProject(project: string, filters: string[]): Promise<void> {
-  const reportFile = join(ROOT, 'test-results', `${project}.json`);
-  await rm(reportFile, { force: true });
+  const reportFile = join('test-results', `${project}.json`);
+  await rm(join(ROOT, reportFile), { force: true });
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${reportFile}`];
   const selection = filters.length > 0 ? ['--passWithNoTests', ...filters] : [];
   const ok = await succeeds(`${project} tests`, ['vitest', 'run', '--project', project, ...reporters, ...selection]);
-  const report = await readFile(reportFile, 'utf8').then(
+  const report = await readFile(join(ROOT, reportFile), 'utf8').then(
     (text) => vitestReport.parse(JSON.parse(text)),
     () => ({ numTotalTests: 0, numPassedTests: 0, numFailedTests: 0 }),
   );
@@ -51,6 +52,7 @@ const filters = process.argv.slice(2);
 const idle = runProject('idle', filters);
 await runProject('unit', filters);
 await runProject('browser', filters);
+await runProject('install', filters);
 await idle;
 
 if (failedSteps.length > 0) console.log(`\nFailed: ${failedSteps.join(', ')}`);

@@ -5,14 +5,17 @@ import { ROOT, step } from './steps.js';
 /** npm's own record of what it installed, which it writes last. */
 const INSTALLED = 'node_modules/.package-lock.json';
 
+/** Under `npm pack --dry-run` or `npm install --global`, this npm would inherit those options, and run `prepare` again. */
+const HERE_AND_NOW = ['--prefix=.', '--no-global', '--location=project', '--no-dry-run', '--ignore-scripts'];
+
 export async function ensureDependencies() {
-  if (matchesLockfile()) return;
-  const command = ['npm', 'ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'];
+  if (hasDependencies()) return;
+  const command = ['npm', 'ci', ...HERE_AND_NOW, '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'];
   // On Windows npm is a batch file.
   await step('Installing the packages', process.platform === 'win32' ? ['cmd', '/c', ...command] : command);
 }
 
-function matchesLockfile() {
+export function hasDependencies() {
   if (!existsSync(join(ROOT, INSTALLED))) return false;
   const installed = packagesIn(INSTALLED);
   return Object.entries(packagesIn('package-lock.json')).every(([path, { version, optional }]) =>

@@ -1,6 +1,6 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { join, posix, win32 } from 'node:path';
 import { step, works } from './steps.js';
 
 const MAJOR = 24;
@@ -12,12 +12,14 @@ const MAJOR = 24;
 export async function ensureNode() {
   if (Number.parseInt(process.versions.node) >= MAJOR) return process.execPath;
 
-  const prefix = join(cacheFolder(), 'sidescope', `node-${MAJOR}`);
+  const prefix = join(cacheFolder(), `node-${MAJOR}`);
   const node = join(prefix, process.platform === 'win32' ? 'node.exe' : 'bin/node');
   const complete = join(prefix, 'install-complete');
   if (existsSync(complete)) return node;
 
-  const installer = ['micromamba', 'conda'].find((name) => works([name, '--version']));
+  // Set up for a shell, each is a function or a batch file, and its variable names the program itself.
+  const installers = [process.env.MAMBA_EXE, 'micromamba', process.env.CONDA_EXE, 'conda'];
+  const installer = installers.find((name) => name && works([name, '--version']));
   if (!installer) {
     throw new Error(
       `Sidescope needs Node ${MAJOR} or later, and this is ${process.version}. Install it from ` +
@@ -39,8 +41,9 @@ export async function ensureNode() {
   return node;
 }
 
-function cacheFolder() {
-  if (process.platform === 'win32') return process.env.LOCALAPPDATA || join(homedir(), 'AppData/Local');
-  if (process.platform === 'darwin') return join(homedir(), 'Library/Caches');
-  return process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
+/** Sidescope's own folder for what can be made again. */
+export function cacheFolder({ platform, env } = process, home = homedir()) {
+  if (platform === 'win32') return win32.join(env.LOCALAPPDATA || win32.join(home, 'AppData/Local'), 'sidescope/Cache');
+  if (platform === 'darwin') return posix.join(home, 'Library/Caches/sidescope');
+  return posix.join(env.XDG_CACHE_HOME || posix.join(home, '.cache'), 'sidescope');
 }

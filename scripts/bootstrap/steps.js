@@ -15,7 +15,8 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
  */
 export async function run(program, args, options) {
   const child = spawn(program, args, options);
-  const forward = (signal) => child.kill(signal);
+  // On Windows the console has told the child already, and any signal from us would end it without its clean-up.
+  const forward = (signal) => process.platform === 'win32' || child.kill(signal);
   for (const signal of SIGNALS) process.on(signal, forward);
   try {
     const [status, signal] = await once(child, 'exit');

@@ -1,0 +1,12 @@
+import { join } from 'node:path';
+import { zip } from 'wxt';
+
+const ROOT = join(import.meta.dirname, '../..');
+
+await zip({
+  root: ROOT,
+  // Apart from the build that `npm start` loads, which must keep its key.
+  outDirTemplate: 'store',
+  // The Chrome Web Store refuses a manifest with a key, and assigns an id of its own.
+  hooks: { 'build:manifestGenerated': (_, manifest) => void delete manifest.key },
+});
