@@ -7,7 +7,7 @@ const PAGE_FILE = /^[\w-][\w./{}-]*\.(?:php\d?|aspx?|ashx|jsp|do|action|cgi|html
 const API_PATH = /^(?:api|rest|graphql|v\d)\/[\w./{}-]+(?:\?[^\s<>"\\]*)?$/i;
 const HASH_ROUTE = /^#!?\/[\w{][^\s<>"\\]*$/;
 const MENTION = /(?<=^|[\s"'`(=,;>[])(?:https?:\/\/|\.{0,2}\/)[^\s<>"'`\\)\]]{2,2000}/gi;
-const QUOTED_ATTRIBUTE = /\b(?:href|src|action)=["']([^"'<>\s]{1,2000})["']/gi;
+const QUOTED_ATTRIBUTE = /\b(?:href|src|action)=["'](?![#{]|(?!http)\w{1,20}:)([^"'<>\s]{1,2000})["']/gi;
 const STYLE_ADDRESS =
   /(?:url\(\s{0,9}|@import\s{0,9}(?=["'])|image-set\(\s{0,9}(?=["']))(?:"([^"\n]{1,2000})"|'([^'\n]{1,2000})'|([^\s"'()]{1,2000})\s{0,9}\))/gi;
 
@@ -25,7 +25,10 @@ export function addressesIn(text: string): string[] {
   const mentioned = text
     .matchAll(MENTION)
     .map(([address]) => address.replace(/[.,;:!?*$]{1,5}$/, ''))
-    .filter(looksLikeAddress);
+    // A place in a stack trace is a file on the server.
+    .filter(
+      (address) => looksLikeAddress(address) && !/\.\w+:\d+(?::\d+)?$/.test(address.replace(/^.*?\/\/[^/]*/, '')),
+    );
   const quoted = text.matchAll(QUOTED_ATTRIBUTE).map(([, address = '']) => address);
   return [...new Set([...mentioned.take(MOST_MENTIONS), ...quoted.take(MOST_MENTIONS)])];
 }

@@ -20,6 +20,8 @@ const texts = z.array(z.string());
 export const report = z.object({
   /** `hold` and `release` ask for that before the next move. */
   next: z.enum(['go on', 'hold', 'release', 'end']),
+  hasMoved: z.boolean(),
+  hasAsked: z.boolean(),
   url: z.string(),
   base: z.string(),
   departures: texts,

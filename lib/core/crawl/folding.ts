@@ -3,12 +3,15 @@ import { isRandomWord, templateSegments } from '../site-map/template.ts';
 import { MEDIA_FILE } from './url-risk.ts';
 
 /** How many visits that show nothing new each kind of likeness is given. */
-const PATIENCE = { values: 3, query: 10, route: 30, media: 6 };
+const PATIENCE = { values: 3, query: 10, route: 30, media: 4 };
 const MOST_REPEATS = 3;
 
 export interface Likeness {
   /** Its route and the names of its parameters. A new one is a new place. */
   shape: string;
+  /** Its path and operation, with numbers and ids set aside. */
+  place: string;
+  isMedia: boolean;
   /** The groups of addresses that it may be one of many in, each with its patience. */
   groups: readonly (readonly [key: string, patience: number])[];
 }
@@ -32,12 +35,15 @@ export function likenessOf(address: string): Likeness {
   const pairs = fields.map(([name, value]) => withoutValues(`${name}=${value}`)).toSorted();
   const names = new Set(fields.map(([name]) => withoutValues(name)).toSorted());
   const folder = url.origin + withoutValues(path.slice(0, path.lastIndexOf('/')));
+  const isMedia = MEDIA_FILE.test(path);
   return {
+    place,
+    isMedia,
     shape: `${route} ${[...names].join()}`,
     groups: [
       [`values ${place} ${pairs.join('&')}`, PATIENCE.values],
       [`query ${place}`, PATIENCE.query],
-      MEDIA_FILE.test(path) ? [`media ${folder}`, PATIENCE.media] : [`route ${route}`, PATIENCE.route],
+      isMedia ? [`media ${folder}`, PATIENCE.media] : [`route ${route}`, PATIENCE.route],
     ],
   };
 }

@@ -3,7 +3,7 @@ import type { CrawlPlan } from './plan.ts';
 import type { Lead, Note, Visit } from './visit.ts';
 
 const MOST_WAITING = 20_000;
-/** A guess waits behind links that are this much deeper. */
+/** A guess or a picture waits behind links that are this much deeper. */
 const GUESS_DEPTH = 3;
 /** So does a link into a folder, by one level for this many visits to it. */
 const VISITS_A_LEVEL = 10;
@@ -30,6 +30,8 @@ export class Frontier {
   readonly #plan: CrawlPlan;
   readonly #known = new Set<string>();
   readonly #noted = new Set<string>();
+  /** What a risky control was seen to ask for. A real link to it is still followed. */
+  readonly #doubted = new Set<string>();
   readonly #barred = new Set<string>();
   readonly #waiting = new Map<string, Waiting>();
   readonly #tooDeep: Stop[] = [];
@@ -77,7 +79,10 @@ export class Frontier {
     if (this.visits.length >= this.#plan.limits.max_pages || this.msLeft <= 0) return undefined;
     let best: Waiting | undefined;
     for (const stop of this.#waiting.values()) {
-      if (this.#isFolded(stop)) {
+      if (stop.isGuess && this.#doubted.has(stop.url)) {
+        this.#waiting.delete(stop.url);
+        this.#known.delete(stop.url);
+      } else if (this.#isFolded(stop)) {
         this.#waiting.delete(stop.url);
         this.folded.push(stop);
       } else if (!best || this.#rank(stop) < this.#rank(best)) best = stop;
@@ -96,6 +101,8 @@ export class Frontier {
     this.visits.push(visit);
     this.#ms += visit.ms;
     if (visit.host !== undefined) this.hosts.add(visit.host);
+    for (const { method, url } of [...visit.unsent, ...visit.notes.filter(({ why }) => why === 'left alone')])
+      if (method === 'GET') this.#doubted.add(url);
     for (const { method, url, isBarred } of visit.notes) {
       this.#noted.add(`${method} ${url}`);
       if (isBarred) this.#barred.add(url);
@@ -107,7 +114,7 @@ export class Frontier {
 
     const { likeness, folder, source } = waiting;
     const news = visit.leads.map((lead) => this.#offer({ ...lead, depth: stop.depth + 1 }, likeness.shape));
-    const isNovel = this.#meet(`${likeness.shape} ${visit.structure}`) && visit.status < 400;
+    const isNovel = this.#meet(`${likeness.place} ${visit.structure}`) && visit.status < 400 && !likeness.isMedia;
     if (!isNovel && !news.includes(true)) this.#folding.countDull(likeness);
     for (const [group] of likeness.groups) this.#meet(`${group} ${source}`);
     this.#perFolder.set(folder, (this.#perFolder.get(folder) ?? 0) + 1);
@@ -124,7 +131,7 @@ export class Frontier {
     const folder = URL.parse('.', stop.url)?.href ?? '';
     this.#known.add(stop.url);
     this.#waiting.set(stop.url, { ...stop, likeness, folder, source: `${from} ${stop.via}` });
-    return this.#meet(likeness.shape);
+    return this.#meet(likeness.shape) && !likeness.isMedia;
   }
 
   #meet(key: string): boolean {
@@ -137,7 +144,9 @@ export class Frontier {
     return group !== undefined && this.#met.has(`${group} ${source}`);
   }
 
-  #rank({ depth, isGuess, folder }: Waiting): number {
-    return depth + (isGuess ? GUESS_DEPTH : 0) + (this.#perFolder.get(folder) ?? 0) / VISITS_A_LEVEL;
+  #rank({ depth, isGuess, folder, likeness }: Waiting): number {
+    return (
+      depth + (isGuess || likeness.isMedia ? GUESS_DEPTH : 0) + (this.#perFolder.get(folder) ?? 0) / VISITS_A_LEVEL
+    );
   }
 }

@@ -6,6 +6,7 @@ import { isSignInUrl, isSignOut } from '../identities/turns.ts';
 import type { Lens } from '../lens.ts';
 import type { Scope } from '../scope/scope.ts';
 import { bodyFields, queryFields } from '../site-map/fields.ts';
+import { operationInFields } from '../site-map/operation.ts';
 import { splitUrl } from '../site-map/template.ts';
 import { goesInCircles } from './folding.ts';
 import type { Frontier } from './frontier.ts';
@@ -71,8 +72,12 @@ export class Haul {
     }
 
     const ofUrl = riskOfUrl(url.href);
+    const tokens = [...url.searchParams].filter(([name, value]) => value !== '' && isCsrfName(name));
+    const bare = new URL(url);
+    for (const [name] of tokens) bare.searchParams.delete(name);
+    if (tokens.length > 0 && (this.knows(bare.href) || this.#leads.has(bare.href))) return;
     // A token in a link is the mark of an action. A form that only reads may well have one.
-    const hasToken = via !== 'page' && [...url.searchParams].some(([name, value]) => value !== '' && isCsrfName(name));
+    const hasToken = tokens.length > 0 && (via !== 'page' || operationInFields(url.pathname, url.search) !== '');
     const risks: (Risk | undefined)[] = [ofUrl, hasToken ? 'changing' : undefined];
     if (risk === 'destructive' || hasArguments(url)) risks.push(risk);
     if (risks.includes('destructive') || (risks.includes('changing') && !mayChange)) {

@@ -2,7 +2,7 @@ const KNOWN = String.raw`jquery(?:[ .-](?:ui|migrate))?|bootstrap|popper|react(?
 const VERSION = String.raw`\d{1,3}\.\d{1,3}(?:\.\d{1,4})?`;
 const KNOWN_BANNER = new RegExp(String.raw`\b(${KNOWN})(?: JavaScript Library)?[ @-]{1,3}v?(${VERSION})`, 'i');
 const ANY_BANNER = new RegExp(String.raw`^[\s!*]{1,20}(?:@license )?([a-z][\w.-]{1,30})[ -]{1,3}v(${VERSION})`, 'i');
-const IN_PATH = new RegExp(String.raw`/(${KNOWN})(?:[@/.-]v?(${VERSION}))?(?:[./-]|$)`, 'i');
+const IN_PATH = new RegExp(String.raw`/(${KNOWN})(?:[@/.-]v?(${VERSION}))?(?:[./]|$)`, 'i');
 const BANNER_LENGTH = 300;
 
 /** Strings that survive minifying, and that only one library holds. */

@@ -15,7 +15,8 @@ const REQUESTING =
   /(?:\b(?:fetch|ajax|axios|importScripts|sendBeacon|EventSource|WebSocket|Worker|serviceWorker\.register|window\.open|location\.(?:assign|replace))\(|\.open\("\w+",|\b(?:location|href|action)=|\burl:)$/;
 const ROUTING = /(?:\b(?:path|redirectTo|routerLink):|"(?:path|routerLink)"[:,]|\.when\(|\bnavigate(?:ByUrl)?\(\[?)$/;
 const RELATIVE = /^[\w.?][\w./?=&%{}:-]{0,300}$/;
-const ROUTE = /^\/?[a-z][\w./:-]{0,200}$/i;
+const MODULE_NAME = /^(?:\.{1,2}\/){1,9}[\w/-]{1,200}$/;
+const ROUTE = /^\/?\w[\w./:-]{0,200}$/i;
 const PARAMETER_CALL =
   /(?:(?:params|query|search\)?|form_?data|param_?map)\.(?:get(?:All)?|has|set|append)|get(?:Url|Query)?Param\w{0,15})\($/i;
 const PARAMETER_MEMBER = /\.(?:query|queryParams)\.([a-z]\w{0,40})$/i;
@@ -40,11 +41,13 @@ export interface ScriptFacts {
 function addressOf({ value, before }: BuiltString): ScriptAddress | undefined {
   // What a script puts in front of a path is nearly always the site's own address.
   const address = value.replace(/^(?:\{\w*\})+(?=\/)/, '');
+  if (!/[a-z\d]/i.test(address.slice(0, 300).replace(/\{\w*\}/g, ''))) return undefined;
   if (ROUTING.test(before) && ROUTE.test(address)) return { address, kind: 'route' };
   const [, called, opened, beacon] = METHOD_CALL.exec(before) ?? [];
   const method = beacon ? 'POST' : (called ?? opened)?.toUpperCase();
   const isRequested = REQUESTING.test(before);
   if (!looksLikeAddress(address) && !(isRequested && RELATIVE.test(address))) return undefined;
+  if (!isRequested && !method && MODULE_NAME.test(address)) return undefined;
   return { address, kind: isRequested || method ? 'request' : 'mention', method };
 }
 

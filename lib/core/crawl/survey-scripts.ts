@@ -38,18 +38,22 @@ export async function surveyScripts(survey: ScriptSurvey, exchange: MaskedExchan
   const add = (found: Found, what: string | undefined): void => {
     if (what && !found.has(what)) found.set(what, id);
   };
-  const sources = response.mediaType.includes('html') ? readMarkup(text).scripts.map(({ source }) => source) : [text];
+  const isPage = response.mediaType.includes('html');
+  const sources = isPage ? readMarkup(text).scripts.map(({ source }) => source) : [text];
   if (sources.some((source) => source !== '')) survey.read++;
   if (response.incomplete) survey.partlyRead.add(id);
   const library = libraryInPath(splitUrl(request.url).path);
-  if (!response.mediaType.includes('html')) add(survey.libraries, library);
+  if (!isPage) add(survey.libraries, library);
   add(survey.sourceMaps, headerValue(response.headers, 'sourcemap') ?? headerValue(response.headers, 'x-sourcemap'));
 
   for (const source of sources) {
     if (pace.due) await pace.pause();
     const { addresses, parameters, libraries, sourceMap, isPartial } = await readScript(source, pace);
     for (const { kind, method, address } of addresses) {
-      const isNoise = MEDIA_FILE.test(address) || /^https?:\/\/(?:www\.)?w3\.org\//.test(address);
+      const isNoise =
+        (kind === 'mention' && library !== undefined && !isPage) ||
+        MEDIA_FILE.test(address) ||
+        /^https?:\/\/(?:www\.)?w3\.org\//.test(address);
       if (!isNoise) add(survey.addresses[kind], method ? `${method} ${address}` : address);
     }
     for (const name of parameters) survey.parameters.add(name);

@@ -13,6 +13,7 @@ const ALSO_CHANGING =
   /(?:^|_)(?:(?:un|dis)?like|(?:up|down)vote|unfollow|unpublish|mark|flush|revert|redeem|resend|impersonate|empty)(?:_|$)/;
 /** With nothing to act on, these name a form or a list. */
 const NEEDS_AN_OBJECT = /(?<![a-z])(?:add|archive|checkout|create|invite|patch|put|submit|transfer)(?![a-z])/gi;
+const VIEW_OPTION = /^(?:year|month|page|sort|lang|locale|tab|next|(?:return|redirect)_?(?:to|url)?)$/i;
 /** The title of an article, whose verbs are prose: numbered, or long. Its ends are kept if it has no number. */
 const NUMBERED_TITLE = /(?<=\/)\d+(?:-[a-z\d]+){2,}(?=$|[/?&.])/gi;
 const LONG_TITLE = /(?<=\/)([a-z\d]+)(?:-[a-z\d]+){3,}(-[a-z\d]+)(?=$|[/?&.])/gi;
@@ -35,7 +36,7 @@ export function namesAnObject({ pathname }: URL): boolean {
 }
 
 export function hasArguments(url: URL): boolean {
-  return url.search !== '' || namesAnObject(url);
+  return [...url.searchParams.keys()].some((name) => !VIEW_OPTION.test(name)) || namesAnObject(url);
 }
 
 /** What a GET of this address may do, by its words. */

@@ -3,7 +3,7 @@ import { Cancelled, NotNow } from '../../core/errors.ts';
 import type { FencedTab, PageFrame } from '../page/fenced-tab.ts';
 import type { Showing } from './screen.ts';
 
-const MOST_MOVES = 400;
+const MOST_SPELLS = 300;
 const MOST_RELOADS = 8;
 const MOST_FRAMES = 8;
 /** Not counting the time that the page's requests take. */
@@ -30,9 +30,9 @@ export async function explore(
   url: string,
   { tab, showing, mayChange, deadline, onReport }: Exploration,
 ): Promise<void> {
-  let [moves, busyMs, asked] = [0, 0, 0];
+  let [spells, busyMs, asked] = [0, 0, 0];
   let limitMs: number | undefined;
-  const hasTime = (): boolean => moves < MOST_MOVES && busyMs < MOST_BUSY_MS && performance.now() < deadline;
+  const hasTime = (): boolean => spells < MOST_SPELLS && busyMs < MOST_BUSY_MS && performance.now() < deadline;
 
   async function settle(arriving = tab.settle({ quietMs: QUIET_MS, limitMs })): Promise<void> {
     if (!(await arriving).settled) limitMs = IMPATIENT_MS;
@@ -41,7 +41,7 @@ export async function explore(
 
   async function ask(frame: PageFrame | undefined, done: string[]): Promise<Report | undefined> {
     const start = performance.now();
-    moves++;
+    spells++;
     try {
       const order = { isHolding: showing.isHolding, mayChange, done };
       return reportSchema.parse(await tab.run(move, [EXPLORER_NAME, order], { frame, world: 'main' }));
@@ -60,10 +60,10 @@ export async function explore(
       const report = await ask(frame, done);
       if (!report) break;
       await onReport(report);
-      if (report.next === 'end' && hasRested) return report;
+      if (report.next === 'end' && hasRested && !report.hasMoved) return report;
       // A request is judged by when it is made, so the page must be still before holding starts or ends.
       hasRested = report.next !== 'go on';
-      if (hasRested || showing.asked > asked) await settle();
+      if (hasRested || report.hasAsked || showing.asked > asked) await settle();
       if (report.next === 'hold' || report.next === 'release') showing.isHolding = report.next === 'hold';
     }
     return undefined;

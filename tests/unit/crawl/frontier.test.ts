@@ -27,6 +27,10 @@ test('a few of many like pages are visited', () => {
   expect(walk(many(200, (id) => `/wiki?title=${word(id)}`))).toHaveLength(11);
 });
 
+test('a few pictures of each folder are fetched', () => {
+  expect(walk(many(60, (id) => `/icons/${word(id)}.png`))).toHaveLength(4);
+});
+
 test('like addresses are all visited for as long as their pages differ', () => {
   expect(
     walk(

@@ -56,11 +56,16 @@ export function makeHands(watch: Watch, fill: (field: Element) => void): Hands {
     for (const field of form ? form.querySelectorAll('input,select,textarea') : [...loose].slice(0, 10)) fill(field);
     if (form) {
       // What cannot be filled in must not keep the request from being seen, and it must be seen in this frame.
-      form.setAttribute('novalidate', '');
+      form.toggleAttribute('novalidate', true);
       form.removeAttribute('target');
       element.removeAttribute('formtarget');
     }
     return form;
+  }
+
+  /** Through the prototype, because a field's name hides a form's method of that name. */
+  function submit(form: HTMLFormElement | undefined): void {
+    if (form) HTMLFormElement.prototype.requestSubmit.call(form);
   }
 
   function use({ element, handlers }: Control, turn: number): void {
@@ -70,24 +75,25 @@ export function makeHands(watch: Watch, fill: (field: Element) => void): Hands {
       const hasButton = form.querySelector(
         'button:enabled:not([type=button],[type=reset]),input:enabled:is([type=submit],[type=image])',
       );
-      return hasButton ? undefined : HTMLFormElement.prototype.requestSubmit.call(form);
+      return hasButton ? undefined : submit(form);
     }
     mouse(element, 'pointerover pointerenter mouseover mouseenter pointermove mousemove');
     if (listens(/^focus/)) plain(element, 'focus focusin');
     if (element instanceof HTMLSelectElement) {
-      const before = element.selectedIndex;
       element.selectedIndex = (turn + 1) % element.length;
       plain(element, 'input change');
-      if (form && handlers.size === 0) element.selectedIndex = before;
+      if (handlers.size === 0 && form?.getAttribute('method')?.toLowerCase() !== 'post') submit(form);
       return;
     }
     if (element.matches('input:not([type=checkbox],[type=radio]),textarea')) fill(element);
     mouse(element, 'pointerdown mousedown', { buttons: 1 });
-    if (listens(/^touch/)) plain(element, 'touchstart');
+    // A library that hears a touch ignores the mouse for a while.
+    const isTouched = listens(/^touch/) && !listens(/^click|^mouse|^pointer/);
+    if (isTouched) plain(element, 'touchstart');
     // As a long press.
     if (listens(/down$|^touchstart/)) watch.hurry();
     mouse(element, 'pointerup mouseup');
-    if (listens(/^touch/)) plain(element, 'touchend');
+    if (isTouched) plain(element, 'touchend');
     mouse(element, 'click', { detail: 1 });
     if (listens(/^dblclick/)) mouse(element, 'dblclick', { detail: 2 });
     if (listens(/^contextmenu|^auxclick/)) mouse(element, 'contextmenu auxclick', { button: 2 });

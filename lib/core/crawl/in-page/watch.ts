@@ -6,6 +6,8 @@ export interface Watch {
   shadowRoots: WeakMap<Element, ShadowRoot>;
   /** Addresses that the page tried to go to. */
   departures: string[];
+  /** How often the page has asked the network for something, and how often its elements or listeners have changed. */
+  counts: { requests: number; changes: number };
   /** Runs what is waiting for a timer or for a scroll, and gives whether anything was. */
   hurry(): boolean;
 }
@@ -18,6 +20,7 @@ export function watchPage(): Watch {
   const listeners: Watch['listeners'] = new WeakMap();
   const shadowRoots: Watch['shadowRoots'] = new WeakMap();
   const departures: string[] = [];
+  const counts = { requests: 0, changes: 0 };
   const waiting = new Map<unknown, { source: string; run: () => void }>();
   const runs = new Map<string, number>();
 
@@ -37,14 +40,24 @@ export function watchPage(): Watch {
   }
 
   after(EventTarget.prototype, 'addEventListener', (self, [type, listener]) => {
+    counts.changes++;
     const target = self instanceof EventTarget ? self : window;
     const known = listeners.get(target) ?? new Map<string, string>();
     const source = typeof listener === 'function' ? String(listener).slice(0, 2000) : '';
     listeners.set(target, known.set(String(type), `${known.get(String(type)) ?? ''}\n${source}`.slice(-4000)));
   });
-  after(Element.prototype, 'attachShadow', (host, _, root) => {
-    if (host instanceof Element && root instanceof ShadowRoot) shadowRoots.set(host, root);
+  const observer = new MutationObserver((records) => {
+    if (records.some(({ attributeName }) => !/^(?:class|style|aria-)/.test(attributeName ?? ''))) counts.changes++;
   });
+  const everything = { subtree: true, childList: true, attributes: true };
+  observer.observe(document, everything);
+  after(Element.prototype, 'attachShadow', (host, _, root) => {
+    if (!(host instanceof Element && root instanceof ShadowRoot)) return;
+    shadowRoots.set(host, root);
+    observer.observe(root, everything);
+  });
+  after(window, 'fetch', () => counts.requests++);
+  after(XMLHttpRequest.prototype, 'send', () => counts.requests++);
 
   const clear = window.clearTimeout.bind(window);
   for (const name of ['setTimeout', 'setInterval'] as const) {
@@ -87,7 +100,7 @@ export function watchPage(): Watch {
 
   // A form that posts is left to go, since only the network shows its request. The crawl holds it there.
   navigation.addEventListener('navigate', (event) => {
-    if (event.formData) return;
+    if (event.formData) return void counts.requests++;
     departures.push(event.destination.url);
     if (!event.destination.sameDocument && !event.destination.url.startsWith('javascript:')) event.preventDefault();
   });
@@ -111,5 +124,5 @@ export function watchPage(): Watch {
     return due.length > 0;
   }
 
-  return { listeners, shadowRoots, departures, hurry };
+  return { listeners, shadowRoots, departures, counts, hurry };
 }
