@@ -13,6 +13,12 @@ function save(dataDir, folder, content, file = 'SKILL.md') {
   writeFileSync(join(dataDir, 'skills', folder, file), content);
 }
 
+test('the built-in skills name only tools that exist', async () => {
+  const { skills } = await new SkillLibrary(tempDir()).list();
+  const named = skills.flatMap(({ body }) => body.match(/(?<=`)[a-z]+(_[a-z]+)+(?=`)/g));
+  expect(Object.keys(realTools())).toEqual(expect.arrayContaining(named));
+});
+
 test('a skill is loaded on demand with its tools, and its use is shown', async () => {
   const script = inTurn(call('load_skill', { name: 'Access-Control' }), call('load_skill', { name: '../secrets' }));
   const { model, server, id } = await setUp(script, realTools());

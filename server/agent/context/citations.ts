@@ -4,7 +4,7 @@ const CITATION = /(?<![\w&])[#FT][1-9]\d{0,8}\b/g;
 const MAX_RANGE = 1000;
 
 /** The exchanges (#12), findings (F3) and tasks (T7) that a text names, each once. */
-export function citationsIn(text: string): string[] {
+function citationsIn(text: string): string[] {
   return [...new Set(text.match(CITATION))];
 }
 
