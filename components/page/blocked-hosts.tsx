@@ -16,7 +16,7 @@ export function BlockedHosts(): VNode | null {
         A page may need one for its scripts or styles. Adding it to the scope lets every tool send to it, so add only
         what you may test.
       </p>
-      <PagedList unit="hosts" load={(range) => pageOf(hosts, range)} revision={JSON.stringify(hosts)} empty={null}>
+      <PagedList unit="hosts" load={(range) => pageOf(hosts, range)} revision={JSON.stringify(hosts)} empty={<></>}>
         {({ rule, count, types }) => (
           <li key={rule} class="row">
             <div class="grow">

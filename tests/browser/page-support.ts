@@ -10,3 +10,10 @@ export function refOf(outline: string, words: string) {
   if (!line) throw new Error(`No element has "${words}" in:\n${outline}`);
   return line.trim().split(' ', 1)[0];
 }
+
+/** A tool's result, also when a busy machine has turned the call into a task. */
+export async function finished({ call }, tool: string, args: object) {
+  const { text } = await call(tool, args);
+  const task = /^task_id: (\w+)/.exec(text)?.[1];
+  return task ? (await call('get_task', { task_id: task, wait_seconds: 50 })).text : text;
+}

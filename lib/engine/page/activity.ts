@@ -9,7 +9,7 @@ const LOOK_MS = 15;
 
 /** What a page has under way. */
 export class Activity {
-  /** Requests that have not been answered, and those of them that have not been sent. */
+  /** Requests that have not been answered, and those of them whose wait does not count against the limit. */
   open = 0;
   waiting = 0;
   loading = false;

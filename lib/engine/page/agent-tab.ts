@@ -15,7 +15,7 @@ import { takeSnapshot } from './snapshot.ts';
 import type { Tab } from './tab.ts';
 
 const BY_HAND_MS = 10 * 60_000;
-const SETTLING = { quietMs: 250 };
+const SETTLING = { quietMs: 250, limitMs: 8000 };
 
 function requireAccepted(concerns: readonly string[], { permit }: Warrant): void {
   const unseen = concerns.find((concern) => !permit.accepted.includes(concern));

@@ -50,7 +50,7 @@ export interface TabOptions {
 export interface Settling {
   /** How long nothing must have been under way. */
   quietMs?: number;
-  /** Time that requests spend waiting for their turn under the rate limit is not counted. */
+  /** Waiting for a turn under the rate limit, or for the page's own document, is not counted. */
   limitMs?: number;
 }
 

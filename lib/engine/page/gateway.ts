@@ -13,6 +13,8 @@ import { isAtResponse, PausedRequest } from './paused-request.ts';
 import type { Stage } from './stage.ts';
 
 const MOST_OPEN = 500;
+const NO_SOCKET = 'A WebSocket cannot be paced or logged, so this tab opens none.';
+const UNLISTED = 'Its origin was not known to be in scope when the page loaded. Load the page again.';
 const UNDRIVEN = 'No tool was driving the tab, so nothing could be sent.';
 /** The browser adds these after the point at which the debugger holds a request. */
 const USUAL_HEADERS: Header[] = [
@@ -99,6 +101,14 @@ export class Gateway {
     return this.#send(asked, this.warrant);
   }
 
+  /** Only its log tells that the browser has refused a socket, or an in-scope origin that was not on its list. */
+  onRemark({ text, url = '' }: Protocol.Log.LogEntry): void {
+    const socket = /^(?:Connecting|Refused to connect) to '(wss?:[^']*)'/.exec(text)?.[1];
+    if (socket) this.#options.onBlocked?.({ url: socket, resourceType: 'websocket', reason: NO_SOCKET });
+    if (text.includes('ERR_NETWORK_ACCESS_REVOKED') && this.#desk.workspace.scope.includes(url))
+      this.#options.onBlocked?.({ url, resourceType: 'other', reason: UNLISTED });
+  }
+
   /** The browser says no more of a request that the page has given up. */
   onGivenUp(networkId: string): void {
     for (const paused of this.#held.values()) if (paused.event.networkId === networkId) paused.onDefused();
@@ -151,9 +161,12 @@ export class Gateway {
 
     using waiting = new DisposableStack();
     this.activity.waiting++;
-    waiting.defer(() => void this.activity.waiting--);
+    waiting.defer(() => {
+      this.activity.waiting--;
+    });
     const onSent = (): void => {
-      waiting.dispose();
+      // However slow the page's own document is, there is nothing to look at before it has come.
+      if (!asked.isNavigation || !asked.inMainFrame) waiting.dispose();
       warrant.onSent?.();
     };
     const about = { identity: this.#options.identity, resourceType };

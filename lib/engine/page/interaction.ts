@@ -1,5 +1,6 @@
 import { shorten } from '../../core/describe/budget.ts';
 import { resolveTyped } from '../../core/page/typed-text.ts';
+import { kindOfName } from '../../core/secrets/names.ts';
 import { findSpot, focusOn, readElement, setValue } from '../../platform/page/element-scripts.ts';
 import { evaluateOn } from '../../platform/page/evaluate.ts';
 import { keyNamed } from '../../platform/page/input.ts';
@@ -48,7 +49,8 @@ export async function planInteraction(
   const pageUrl = frame.url.startsWith('http') ? frame.url : tab.url;
   const receivers = [pageUrl, ...(facts.form && scope.includes(facts.form.action) ? [facts.form.action] : [])];
   const typed = resolveTyped(vault, action === 'type' ? given : '', facts.names, receivers);
-  const editsSecret = action === 'press' && element.holdsSecret && !HARMLESS_KEYS.includes(given);
+  const mayHoldSecret = element.holdsSecret || facts.names.some((name) => kindOfName(name) !== undefined);
+  const editsSecret = action === 'press' && mayHoldSecret && !HARMLESS_KEYS.includes(given);
 
   const what = needsText ? `${JSON.stringify(shorten(lens.text(given), 200))} in ` : '';
   const form = facts.form ? `, in a form for ${facts.form.method} ${shorten(lens.url(facts.form.action), 200)}` : '';
@@ -57,10 +59,7 @@ export async function planInteraction(
   return {
     summary: `${VERBS[action]} ${what}${element.label}${form}${enter}, on ${shorten(lens.url(pageUrl), 200)}${who}`,
     host: new URL(pageUrl).host,
-    concerns: [
-      ...typed.concerns,
-      ...(editsSecret ? ['The key could change a secret that was typed into this field.'] : []),
-    ],
+    concerns: [...typed.concerns, ...(editsSecret ? ['The key could change a secret in this field.'] : [])],
     print: lens.text(JSON.stringify([tab.stage.tabId, element.ref, facts])),
     async perform() {
       const { nodeId } = element;

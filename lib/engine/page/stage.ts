@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { EMPTY_BODY, type HttpResponse } from '../../core/exchange.ts';
+import { fenceHeaders } from '../../core/page/fence-headers.ts';
 import { type DebugSession, sendCommand } from '../../platform/debugger.ts';
 import { evaluate, sourceOf } from '../../platform/page/evaluate.ts';
 import { addFrame, sendFrameTo, showCaption } from '../../platform/page/host-scripts.ts';
@@ -9,7 +10,13 @@ import type { TabOptions } from './fenced-tab.ts';
 import type { PausedRequest } from './paused-request.ts';
 
 const PAGE = 'page';
-const BLANK: HttpResponse = { status: 200, statusText: 'OK', protocol: '', headers: [], body: EMPTY_BODY };
+const BLANK: HttpResponse = {
+  status: 200,
+  statusText: 'OK',
+  protocol: '',
+  headers: [['Content-Type', 'text/html']],
+  body: EMPTY_BODY,
+};
 /** Service workers are left out: the only ones that could match are the tester's, which must not be held. */
 const AUTO_ATTACH = {
   autoAttach: true,
@@ -79,12 +86,12 @@ export class Stage {
     return url.includes(`/${this.key}/`);
   }
 
-  /** The blank documents of this tab's own are never asked of the target. */
+  /** The blank documents of this tab's own are never asked of the target. A page can script them, so they reach nothing. */
   serveBlank(paused: PausedRequest): Promise<void> {
     const { frameId, request } = paused.event;
     if (request.url.endsWith(PAGE)) this.mainId ??= frameId;
     else if (!this.#keeperIds.has(request.url)) this.#keeperIds.set(request.url, frameId);
-    return paused.answer(BLANK, [['Content-Type', 'text/html']]);
+    return paused.answer(BLANK, fenceHeaders(BLANK, request.url, []));
   }
 
   blankAt(url: string, name = PAGE): string {

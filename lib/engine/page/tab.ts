@@ -18,8 +18,8 @@ import { PageLog, parseTold } from './page-log.ts';
 import { Stage } from './stage.ts';
 
 const CATCH_UP_MS = 1000;
+const LEAVE_MS = 1000;
 const START_MS = 15_000;
-const NO_SOCKET = 'A WebSocket cannot be paced or logged, so this tab opens none.';
 const LOST = "Sidescope's tab was closed or reloaded, or the browser's debugging bar was dismissed.";
 
 const nextTask = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
@@ -91,8 +91,7 @@ export class Tab implements FencedTab {
       await this.#guard(Promise.all([this.stage.addPage(url), this.#credentials.prepare(url)]));
     } else if (url.includes('#')) {
       // Otherwise the browser might only scroll.
-      this.#committed = Promise.withResolvers();
-      await this.#guard(this.stage.go(this.stage.blankAt(url)).then(() => within(START_MS, this.#committed.promise)));
+      await this.#guard(within(START_MS, this.#goBlank(url)));
     }
     this.#started = Promise.withResolvers();
     gateway.from = undefined;
@@ -161,11 +160,18 @@ export class Tab implements FencedTab {
     if (this.closed.aborted) return;
     this.#closed.abort(reason);
     this.#gateway.warrant = undefined;
+    // The page ends while the debugger still holds its requests. That fails only where the debugger has gone.
+    if (this.url !== 'about:blank') await within(LEAVE_MS, this.#goBlank(this.url)).catch(() => {});
     await this.stage.close();
   }
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close(new Cancelled('The tab has been closed.'));
+  }
+
+  async #goBlank(url: string): Promise<void> {
+    this.#committed = Promise.withResolvers();
+    await Promise.all([this.stage.go(this.stage.blankAt(url)), this.#committed.promise]);
   }
 
   #check(mayBeSpent = false): void {
@@ -229,7 +235,7 @@ export class Tab implements FencedTab {
       case 'Network.loadingFailed':
         return gateway.onGivenUp(params.requestId);
       case 'Log.entryAdded':
-        return this.#onRefusedSocket(params.entry.text);
+        return gateway.onRemark(params.entry);
       case 'Page.frameStartedLoading':
       case 'Page.frameStoppedLoading':
         if (params.frameId !== stage.mainId) return;
@@ -255,12 +261,6 @@ export class Tab implements FencedTab {
   #onMoved(): void {
     if (this.url !== 'about:blank') this.#gateway.from = this.url;
     void this.stage.caption(`Sidescope's tab${this.identity ? `, as ${this.identity}` : ''}`, this.url);
-  }
-
-  /** The browser reports a socket that the fence's policy refused only in its log. */
-  #onRefusedSocket(text: string): void {
-    const url = /^(?:Connecting|Refused to connect) to '(wss?:[^']*)'/.exec(text)?.[1];
-    if (url) this.#options.onBlocked?.({ url, resourceType: 'websocket', reason: NO_SOCKET });
   }
 
   #onTold(session: DebugSession, { name, payload, executionContextId }: Protocol.Runtime.BindingCalledEvent): void {

@@ -8,8 +8,11 @@ export class PageBusy extends Error {}
 
 /** A page that is stuck in a script or a dialog never answers. */
 export async function answered<Result>(command: Promise<Result>): Promise<Result> {
-  const answer = await within(ANSWER_S * 1000, Promise.all([command]));
-  if (answer) return answer[0];
+  const answer = await within(
+    ANSWER_S * 1000,
+    command.then((result) => ({ result })),
+  );
+  if (answer) return answer.result;
   throw new PageBusy(`The page did not answer within ${ANSWER_S} s. It may be busy, or showing a dialog.`);
 }
 

@@ -30,5 +30,12 @@ export async function replayLog(
 
 /** A JPEG in Base64. */
 export async function screenshot(tabId: number): Promise<string> {
-  return (await answered(sendCommand({ tabId }, 'Page.captureScreenshot', { format: 'jpeg', quality: 70 }))).data;
+  const session = { tabId };
+  // A tab in the background draws nothing unless something is watching it.
+  await answered(sendCommand(session, 'Page.startScreencast', { maxWidth: 16, maxHeight: 16 }));
+  try {
+    return (await answered(sendCommand(session, 'Page.captureScreenshot', { format: 'jpeg', quality: 70 }))).data;
+  } finally {
+    sendCommand(session, 'Page.stopScreencast').catch(() => {});
+  }
 }
