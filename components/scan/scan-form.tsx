@@ -48,9 +48,7 @@ export function ScanForm(): VNode {
   return (
     <>
       <Form label="New scan" onSubmit={() => runTool(tool, args)}>
-        <div class="row">
-          <Segmented label="Kind of scan" value={tool} options={KINDS} onChange={setTool} />
-        </div>
+        <Segmented label="Kind of scan" value={tool} options={KINDS} onChange={setTool} />
         <p class="hint">{ABOUT[tool]}</p>
         {isAudit ? (
           <div class="field">

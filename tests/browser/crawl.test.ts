@@ -85,6 +85,11 @@ test('it keeps to its limits, and says which one stopped it', async () => {
   expect(target.requests).toHaveLength(3);
 });
 
+test('a start that does not answer fails with the cause', async () => {
+  const target = await site((_, response) => void response.destroy());
+  expect(await ended(await start({ url: target.origin }))).toMatch(/^failed.*\nThe crawl could not start.*no answer/);
+});
+
 test('it pauses when its identity is signed out, and carries on once that is saved again', async () => {
   let session = 'first-Zk29fj3Kd82mQx71';
   const target = await site(({ url, headers }, response) => {

@@ -52,6 +52,11 @@ export class Frontier {
     return this.#plan.limits.max_minutes * 60_000 - this.#ms;
   }
 
+  /** The most visits that are still to come from what is known now. */
+  get expected(): number {
+    return Math.min(this.#waiting.size, this.#plan.limits.max_pages - this.visits.length);
+  }
+
   get unvisited(): Stop[] {
     return [...this.#waiting.values(), ...this.#tooDeep.filter(({ url }) => !this.knows(url))];
   }

@@ -3,7 +3,8 @@ import { addressesIn, addressesInStyle } from './addresses.ts';
 import { type ElementFacts, readElement } from './read-element.ts';
 import { noSightings, type Sightings } from './sighting.ts';
 
-const MOST_NESTED_DOCUMENTS = 200;
+const MOST_DOCUMENTS = 1000;
+const MOST_NESTED_CHARACTERS = 2_000_000;
 const MOST_ELEMENTS = 100_000;
 const DEEPEST = 1000;
 const LONGEST_LABEL = 200;
@@ -86,7 +87,12 @@ function readOne(html: string, reading: MarkupReading): void {
 
 /** Reads the documents that are waiting in `markup`, and those inside them. */
 export function readNested(reading: MarkupReading): MarkupReading {
-  for (const html of reading.markup.values().take(MOST_NESTED_DOCUMENTS)) readOne(html, reading);
+  let left = (reading.markup[0]?.length ?? 0) + MOST_NESTED_CHARACTERS;
+  for (const html of reading.markup.values().take(MOST_DOCUMENTS)) {
+    left -= html.length;
+    if (left < 0) break;
+    readOne(html, reading);
+  }
   return reading;
 }
 

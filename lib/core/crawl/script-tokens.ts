@@ -1,7 +1,7 @@
 import { type Token, tokenizer, tokTypes } from 'acorn';
 
 /** Each new start after a syntax error may scan the rest of the script once more. */
-const MOST_RESTARTS = 100;
+const MOST_RESTARTS = 30;
 const LONGEST_NAME = 200;
 
 /** A `name` has its dots, as in `this.http.get`. A `join` is any way of adding to a string. */

@@ -67,7 +67,7 @@ export function resultOf(frontier: Frontier): CrawlResult {
   const leftAlone = [...notes.filter(({ why }) => why === 'left alone'), ...unsent].map(nameOf);
   const digest = [
     `Visited ${counted(visits.length, 'address', 'addresses')} (${failed} with an error), and found ` +
-      `${counted(shapes.size, 'route')}. Skipped ${folded.length} similar. get_site_map lists the routes.`,
+      `${counted(shapes.size, 'route')}. Skipped ${folded.length} similar. The site map has the routes.`,
     ...(unvisited.length > 0 ? [`${unvisited.length} not visited${limit ? `, because of ${limit}` : ' yet'}.`] : []),
     ...line('Left alone, as they may change something', leftAlone),
     ...line(

@@ -18,7 +18,7 @@ export interface Exploration {
   mayChange: boolean;
   /** By `performance.now`. */
   deadline: number;
-  onReport(report: Report): Promise<void>;
+  onReport: (report: Report) => Promise<void>;
 }
 
 function move(name: string, order: Order): unknown {

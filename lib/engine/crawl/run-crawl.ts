@@ -36,7 +36,8 @@ export async function runCrawl(use: Use, plan: CrawlPlan): Promise<CrawlResult> 
   try {
     for (let stop = frontier.next(); stop; stop = frontier.next()) {
       const [result] = await job.each([stop], step);
-      if (result?.group === 'skipped' && stop.depth === 0) throw new Error(`The crawl could not start. ${result.text}`);
+      if (result?.group === 'skipped' && stop.depth === 0)
+        throw new Error(result.text.replace(/^Step \d+ was skipped/, 'The crawl could not start'));
       frontier.record(
         stop,
         result?.group === 'unknown' ? undefined : (visitSchema.safeParse(result?.data).data ?? emptyVisit()),

@@ -50,6 +50,13 @@ export class Screen {
     }
 
     showing.asked++;
+    const known = isPage ? undefined : await this.#memory.recall(request);
+    if (known) {
+      // After a resume it may not have been read yet.
+      if (!haul.knows(url)) showing.answers.push(known);
+      return known.response ? { answer: known.response } : 'block';
+    }
+
     const isCode = method === 'GET' && CODE.test(request.resourceType);
     const isRead = onlyReads(request) && !(method === 'GET' && haul.bars(url));
     const isAllowed = isRead || (this.#mayChange && !isDestructive(request) && !haul.bars(url));
@@ -63,12 +70,6 @@ export class Screen {
       return 'block';
     }
 
-    const known = await this.#memory.recall(request);
-    if (known) {
-      // After a resume it may not have been read yet.
-      if (!haul.knows(url)) showing.answers.push(known);
-      return known.response ? { answer: known.response } : 'block';
-    }
     if (!isRead) return this.#memory.claimWrite(request) ? 'send' : 'block';
     return isCode || this.#isWorthSending(request, haul) ? 'send' : 'block';
   }

@@ -5,6 +5,7 @@ import { PageReader } from '../../core/crawl/page-reader.ts';
 import type { CrawlPlan } from '../../core/crawl/plan.ts';
 import { riskOfUrl } from '../../core/crawl/url-risk.ts';
 import type { Visit } from '../../core/crawl/visit.ts';
+import { NotNow } from '../../core/errors.ts';
 import { EMPTY_BODY, type Exchange, headerValue, type HttpRequest } from '../../core/exchange.ts';
 import { MAX_REDIRECTS, redirectTarget } from '../../core/request/redirects.ts';
 import { handlesIn } from '../../core/secrets/handle.ts';
@@ -16,6 +17,8 @@ import { Memory } from './memory.ts';
 import { Screen, type Showing } from './screen.ts';
 import { SignInWatch } from './sign-in-watch.ts';
 
+/** Pages in a row with no answer. */
+const MOST_SILENCES = 3;
 const SITE_FILES = ['/robots.txt', '/sitemap.xml'];
 
 function pageRequest(url: string): HttpRequest {
@@ -40,6 +43,7 @@ export class Visitor implements AsyncDisposable {
   readonly #realUrls = new Map<string, string>();
   /** A site's error page is the same everywhere. */
   readonly #shownErrors = new Set<string>();
+  #silences = 0;
 
   private constructor(use: Use, plan: CrawlPlan, frontier: Frontier, kit: Kit) {
     this.#use = use;
@@ -80,6 +84,7 @@ export class Visitor implements AsyncDisposable {
     if (!handlesIn(url).next().done) return haul.finish();
 
     const { page, isNew } = await this.#follow(url, stop, haul, reader);
+    this.#checkAnswered(page, stop);
     const { isActive, structure } = await reader.readPage(page);
     Object.assign(haul.visit, { status: page.response?.status ?? 0, structure });
     if (stop.depth === 0) for (const address of SITE_FILES) haul.sight({ address, via: 'site' }, page.request.url);
@@ -96,6 +101,12 @@ export class Visitor implements AsyncDisposable {
 
   [Symbol.asyncDispose](): PromiseLike<void> {
     return this.#kit.tab[Symbol.asyncDispose]();
+  }
+
+  #checkAnswered({ response, error }: Exchange, { depth }: Stop): void {
+    this.#silences = response ? 0 : this.#silences + 1;
+    if (!response && depth === 0) throw new Error(`There was no answer: ${error}`);
+    if (this.#silences >= MOST_SILENCES) throw new NotNow(`The site has stopped answering (${error}). Resume later.`);
   }
 
   async #send(request: HttpRequest): Promise<Exchange> {

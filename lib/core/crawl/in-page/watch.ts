@@ -100,7 +100,10 @@ export function watchPage(): Watch {
 
   // A form that posts is left to go, since only the network shows its request. The crawl holds it there.
   navigation.addEventListener('navigate', (event) => {
-    if (event.formData) return void counts.requests++;
+    if (event.formData) {
+      counts.requests++;
+      return;
+    }
     departures.push(event.destination.url);
     if (!event.destination.sameDocument && !event.destination.url.startsWith('javascript:')) event.preventDefault();
   });
