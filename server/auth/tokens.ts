@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { readPrivateFile, writePrivateFile } from '../private-file.ts';
 import type { Database } from '../store/schema.ts';
+import { OWNER_ACCOUNT } from './tables.ts';
 
 const OWNER_DEVICE = 'owner';
 
@@ -29,11 +30,12 @@ export class Tokens {
   }
 
   /** Only hashes are compared, so the time taken says nothing about a token. */
-  async deviceOf(token: string): Promise<string | undefined> {
+  async callerOf(token: string): Promise<{ device: string; account: string } | undefined> {
     const tokenHash = digest(token);
-    if (tokenHash === digest(this.ownerToken)) return OWNER_DEVICE;
-    const device = this.#db.selectFrom('devices').select('id').where('token_hash', '=', tokenHash);
-    return (await device.executeTakeFirst())?.id;
+    if (tokenHash === digest(this.ownerToken)) return { device: OWNER_DEVICE, account: OWNER_ACCOUNT };
+    const devices = this.#db.selectFrom('devices').selectAll();
+    const row = await devices.where('token_hash', '=', tokenHash).executeTakeFirst();
+    return row && { device: row.id, account: row.account ?? OWNER_ACCOUNT };
   }
 }
 

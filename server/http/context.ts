@@ -20,9 +20,9 @@ export interface Services extends RunServices {
   closing: AbortSignal;
 }
 
-/** `device` is the one whose token came with the request. */
+/** `device` is the one whose token came with the request, and `account` is the user whose device it is. */
 export interface Authenticated {
-  Variables: { device: string };
+  Variables: { device: string; account: string };
 }
 
 const MAX_BODY_KIB = 32 * 1024;

@@ -47,12 +47,13 @@ function interfaceHosts(): string[] {
 export function requireToken(tokens: Tokens): MiddlewareHandler<Authenticated> {
   return async (c, next) => {
     const [, token] = /^Bearer +(\S+)$/i.exec(c.req.header('Authorization') ?? '') ?? [];
-    const device = token && (await tokens.deviceOf(token));
-    if (!device) {
+    const caller = token && (await tokens.callerOf(token));
+    if (!caller) {
       c.header('WWW-Authenticate', 'Bearer');
       throw new Refusal(401, 'The token is missing or not known to this server. Pair again, or send its bearer token.');
     }
-    c.set('device', device);
+    c.set('device', caller.device);
+    c.set('account', caller.account);
     await next();
   };
 }
