@@ -23,6 +23,8 @@ interface ServerOptions {
   port: number;
   /** The address by which clients reach the server through a proxy. */
   publicUrl?: string;
+  /** A store gives the extension another id than the one that its key fixes. */
+  extensionId?: string;
   /** Without this, the callback listener is off. */
   callbacks?: ListenerOptions;
   env: Environment;
@@ -65,7 +67,7 @@ export async function startServer({ dataDir, host, port, env, ...options }: Serv
     const callbacks = { store, listener };
 
     const server = createServer({ noDelay: true, keepAliveTimeout: KEEP_ALIVE_MS });
-    const addresses = { ...(await listen(server, host, port)), publicUrl };
+    const addresses = { ...(await listen(server, host, port)), publicUrl, extensionId: options.extensionId };
     opened.defer(async () => {
       // The browsers go first, so that ending the runs cancels nothing in them.
       hub.close();

@@ -24,6 +24,14 @@ export const fixedPort = portFrom(1);
 export const words = parser(z.string().trim().min(1), 'It is empty.');
 export const folder = (text: string): string => resolve(words(text));
 export const webUrl = parser(z.url({ protocol: /^https?$/ }), 'Give a URL that starts with http:// or https://.');
+export const extensionId = parser(
+  z
+    .string()
+    .trim()
+    .toLowerCase()
+    .regex(/^[a-p]{32}$/),
+  'Give the 32 letters that chrome://extensions shows as the ID.',
+);
 export const rate = parser(
   z.string().transform(Number).pipe(z.number().positive()),
   'Give the requests a second as a number above 0.',

@@ -4,6 +4,7 @@ import { mode } from '../../lib/protocol/launch.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { callbackHost, callbackPort, callbackUrl } from './callback-options.ts';
 import {
+  extensionId,
   fixedPort,
   folder,
   format,
@@ -64,6 +65,7 @@ program
   .option('--host <address>', 'the address to listen on', words, '127.0.0.1')
   .addOption(portOption)
   .option('--public-url <url>', 'the address that browsers use, behind a proxy', webUrl)
+  .option('--extension-id <id>', 'also let in the extension with this id, as a store assigned it', extensionId)
   .addOption(callbackPort)
   .addOption(callbackHost)
   .addOption(callbackUrl)
@@ -91,6 +93,13 @@ program
     if (settings) (await import('./mcp-settings.ts')).printSettings(settings, dataDir);
     else await (await import('./mcp.ts')).bridge(dataDir);
   });
+
+program
+  .command('doctor')
+  .description('check what Sidescope needs, and say how to mend what is wrong; asks your model for one word')
+  .addOption(portOption)
+  .option('--browser <path>', 'the Chrome or Chromium to check', words)
+  .action(async (_, command) => (await import('./doctor.ts')).doctor(command.optsWithGlobals()));
 
 program
   .command('report')

@@ -8,17 +8,18 @@ export interface ServeOptions extends CallbackOptions {
   host: string;
   port: number;
   publicUrl?: string;
+  extensionId?: string;
 }
 
 /** Starts the agent server where the other commands can find it, until `running` is disposed of. */
 export async function runServer(running: AsyncDisposableStack, options: ServeOptions): Promise<RunningServer> {
-  const { dataDir, host, port, publicUrl } = options;
+  const { dataDir, host, port, publicUrl, extensionId } = options;
   const callbacks = listenerOptions(options);
   await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch((error: Error) => {
     throw new Error(`Cannot use ${dataDir} as the data folder (${error.message}). Give another --data-dir.`);
   });
 
-  const server = await startServer({ dataDir, host, port, publicUrl, callbacks, env: process.env });
+  const server = await startServer({ dataDir, host, port, publicUrl, extensionId, callbacks, env: process.env });
   running.defer(() => server.close());
   running.use(announceInstance(dataDir, server));
   return server;

@@ -44,6 +44,14 @@ test('a foreign Origin or Host is refused, even with the token', async () => {
   }
 });
 
+test('an extension with an id from a store is let in only once it is named', async () => {
+  const [named, other] = ['a'.repeat(32), 'b'.repeat(32)];
+  const server = await serve({ extensionId: named });
+  const from = (id) => server.request('GET', '/api/v1/sessions', undefined, { Origin: `chrome-extension://${id}` });
+  expect((await from(named)).status).toBe(200);
+  expect(await from(other)).toMatchObject(refusal(403, new RegExp(`--extension-id ${other}`)));
+});
+
 test('a pairing code works once, however it is typed', async () => {
   const server = await serve();
   const code = server.createPairingCode();
