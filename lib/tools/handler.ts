@@ -69,6 +69,8 @@ export interface Job {
     step: (item: Item) => Promise<Omit<TaskResult, 'index'>>,
     options?: { atOnce?: number },
   ): Promise<TaskResult[]>;
+  /** Says how many steps are still to come, for a job that learns of them as it goes. */
+  expect(more: number): void;
   /** Says how to put the steps that have ended into words, for a task that is still running or has stopped early. */
   digestWith(digest: (results: readonly TaskResult[]) => string): void;
 }

@@ -35,6 +35,7 @@ export async function runCrawl(use: Use, plan: CrawlPlan): Promise<CrawlResult> 
 
   try {
     for (let stop = frontier.next(); stop; stop = frontier.next()) {
+      job.expect(frontier.expected);
       const [result] = await job.each([stop], step);
       if (result?.group === 'skipped' && stop.depth === 0)
         throw new Error(result.text.replace(/^Step \d+ was skipped/, 'The crawl could not start'));
@@ -49,5 +50,6 @@ export async function runCrawl(use: Use, plan: CrawlPlan): Promise<CrawlResult> 
     desk.reporting.problems.watch('add to the site map', mapped);
     await Promise.allSettled([mapped]);
   }
+  job.expect(0);
   return resultOf(frontier);
 }

@@ -63,6 +63,9 @@ export function createJob({ record, steps, halted, rules, onProgress }: JobOptio
   return {
     exchangeIds: record.exchangeIds,
     binding: record.binding,
+    expect: (more) => {
+      record.total = nextIndex + more;
+    },
     digestWith: (describe) => {
       digest = describe;
     },
