@@ -1,0 +1,12 @@
+import type { Database } from '../store/schema.ts';
+import type { StepUsage } from './meter.ts';
+
+/** What an account may spend on the model. */
+export interface Budget {
+  /** Asked before each request to the model. Gives a sentence for the tester if the account may make no more. */
+  exhausted(account: string): Promise<string | undefined>;
+  /** Runs in the transaction that stores the reply. */
+  spend(transaction: Database, account: string, usage: StepUsage): Promise<void>;
+}
+
+export const NO_BUDGET: Budget = { exhausted: () => Promise.resolve(undefined), spend: () => Promise.resolve() };
