@@ -96,7 +96,7 @@ function programAt(path: string): Program {
     if (!file.isFile()) return undefined;
     // A snap's command is a link to `snap`. Ubuntu's `chromium-browser` and a Flatpak's command are short scripts.
     const script = file.size < MAX_WRAPPER_BYTES ? readFileSync(path, 'latin1') : '';
-    const confined = realpathSync(path).endsWith('/bin/snap') || /^exec .*(\/snap\/bin\/|flatpak run )/m.test(script);
+    const confined = realpathSync(path).endsWith('/snap') || /^exec .*(\/snap\/bin\/|flatpak run )/m.test(script);
     return confined ? 'confined' : 'plain';
   } catch {
     return undefined;
