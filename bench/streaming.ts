@@ -41,14 +41,19 @@ async function answer(request: string, response: ServerResponse, sentAt: number[
     }
   } else write(response, { delta: { content: ANSWER } });
   write(response, { delta: {}, finish_reason: 'stop' });
-  response.end('data: [DONE]\n\n');
+  // Cached tokens do not count towards the session's cap, which would otherwise pause it halfway.
+  const tokens = Math.round(request.length / 4);
+  const usage = { prompt_tokens: tokens, completion_tokens: 100, prompt_tokens_details: { cached_tokens: tokens } };
+  response.end(`data: ${JSON.stringify({ choices: [], usage })}\n\ndata: [DONE]\n\n`);
 }
 
 /** Asks in the open session, and waits for the whole answer. The page times nothing here. */
 function ask(panel: Page, text: string): Promise<void> {
   return panel.evaluate(async (question) => {
     const until = async (met: () => unknown): Promise<void> => {
-      while (!met()) await new Promise((resolve) => setTimeout(resolve, 2));
+      for (const deadline = Date.now() + 60_000; !met(); await new Promise((resolve) => setTimeout(resolve, 5))) {
+        if (Date.now() > deadline) throw new Error(`No answer came to "${question}".`);
+      }
     };
     const box = document.querySelector('textarea');
     if (!box) throw new Error('The panel has no composer.');

@@ -53,6 +53,9 @@ export function ToolCall({ item, local, joined }: ToolCallProps): VNode {
           <LongText text={item.result} draw={(text) => withCitations(text, true)} />
         </>
       )}
+      {item.picture !== undefined && (
+        <img src={`data:image/jpeg;base64,${item.picture}`} alt="Screenshot of the page" />
+      )}
     </Disclosure>
   );
 }

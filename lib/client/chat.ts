@@ -108,7 +108,10 @@ async function runCommand(tool: string, args: Record<string, unknown>): Promise<
   const result = await worker
     .runTool(tool, args)
     .catch((error: unknown): ToolResult => ({ outcome: 'unknown', text: errorMessage(error) }));
-  const ended = { ...started, item: { ...started.item, status: result.outcome, result: result.text } };
+  const ended = {
+    ...started,
+    item: { ...started.item, status: result.outcome, result: result.text, picture: result.image },
+  };
   localItems.value = localItems.value.map((local) => (local === started ? ended : local));
   return result;
 }

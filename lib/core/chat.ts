@@ -30,6 +30,8 @@ interface ToolCall {
   skill?: string;
   /** The model was also given an image. */
   image?: boolean;
+  /** The JPEG of a slash command's result, in Base64. */
+  picture?: string;
   /** An outside agent answered it itself, so it never reached the dispatcher. */
   byAgent?: boolean;
   /** The sub-task that it started, which may outlast it. */

@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { LLMock } from '@copilotkit/aimock';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { obey, resultsSoFar } from '../support/agent-script.ts';
-import { launch } from '../support/sidescope.ts';
+import { launchApart } from '../support/sidescope.ts';
 import { startTarget } from '../support/target.ts';
 import { connectView } from '../support/worker-api.ts';
 
@@ -43,7 +43,9 @@ beforeAll(async () => {
     const lines = events.map((event) => `data: ${typeof event === 'string' ? event : JSON.stringify(event)}\r\n\r\n`);
     response.writeHead(200, { 'Content-Type': 'text/event-stream' }).end(lines.join(''));
   });
-  app = await launch({ args: ['--scope', '127.0.0.1:*', '--exclude', elsewhere.origin, '--open', target.origin] });
+  app = await launchApart({
+    options: { include: ['127.0.0.1:*'], exclude: [elsewhere.origin], open: [target.origin] },
+  });
   view = await connectView(app.context, 'panel');
   await view.exchange('path:/');
 });
@@ -81,7 +83,7 @@ test('an outside agent meets the same masking, scope, approval and audit', async
     { kind: 'exchange', id: 1 },
     { kind: 'text', label: 'Note', text: `Attached ${SECRET}` },
   ]);
-  const refused = [elsewhere.origin, agent.origin, app.serverUrl].map((url) => [
+  const refused = [elsewhere.origin, agent.origin, app.relay.origin].map((url) => [
     'send_request',
     { method: 'GET', url },
   ]);
@@ -236,7 +238,8 @@ test('the agent is told when its task ends', async () => {
   await endsWith('Done.');
 });
 
-test('a conversation outlives the worker, and no tool runs twice', async () => {
+test('a conversation needs no server and outlives the worker, and no tool runs twice', async () => {
+  await app.killServer();
   await send([get('/first'), get('/hang')]);
   await expect.poll(sent).toEqual(['/first', '/hang']);
   await app.killWorker();

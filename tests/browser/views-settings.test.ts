@@ -170,4 +170,12 @@ test('pairing keeps a wrong code for mending, and a right one leads to the model
   await button('Pair').click();
   await settings.getByText(`Connected to the agent server at ${server.url}`).waitFor();
   await settings.getByText('Choose a model').waitFor();
+
+  await settings.getByLabel('Model name').fill('small');
+  await settings.getByLabel('API key').fill('never-used');
+  await settings.getByLabel('Context window').fill('8000');
+  await button('Save model').click();
+  await settings.getByText('The agent now uses small.').waitFor();
+  await settings.reload();
+  await expect.poll(() => settings.getByLabel('Context window').inputValue()).toBe('8000');
 });

@@ -65,6 +65,11 @@ test("a sub-task's delta changes only the end of the list, and is drawn under it
   expect(nest(interleave(conversation.list.items, [], 2))[0].item.id).toBe('in');
 });
 
+test('a compaction is noted, and the messages that it stands for stay', () => {
+  const { list } = fold([user('a'), STARTED, custom('compacted', { summary: 'So far: #12' })]);
+  expect(list.items).toMatchObject([{ id: 'a' }, { kind: 'compaction', text: 'So far: #12' }]);
+});
+
 test('a run that breaks the protocol says so, and the next one is shown', () => {
   const stray = { type: 'TEXT_MESSAGE_CONTENT', messageId: 'never-started', delta: 'x' };
   const { list } = fold([STARTED, stray, user('next'), finished(), STARTED, say('m', 'Fine'), finished()]);
