@@ -1,16 +1,25 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import { createMcpHandler, isInitializeRequest, McpServer } from '@modelcontextprotocol/server';
-import type { CallToolRequest, CallToolResult, RequestId, ServerContext } from '@modelcontextprotocol/server';
+import {
+  createMcpHandler,
+  isInitializeRequest,
+  WebStandardStreamableHTTPServerTransport,
+} from '@modelcontextprotocol/server';
+import type { RequestId, ServerContext } from '@modelcontextprotocol/server';
 import type { Logger } from 'pino';
-import { HEARTBEAT_MS, OUTSIDE_SESSION } from '../../lib/protocol/mcp.ts';
-import { Refusal } from '../refusal.ts';
-import { BrowserGone, CHECK_FIRST, deliver, errorResult, newCallId } from './deliver.ts';
-import { ShuttingDown, type Hub } from './hub.ts';
-import { IMPLEMENTATION } from './implementation.ts';
+import { HEARTBEAT_MS } from '../../lib/protocol/mcp.ts';
+import type { SkillLibrary } from '../skills/library.ts';
+import type { Hub } from './hub.ts';
+import { OUTSIDE_ROUTE, OutsideCalls, WAIT_TOOL } from './outside-calls.ts';
+import { createOutsideServer } from './outside-server.ts';
 
 const CLIENT_HEADER = 'Mcp-Session-Id';
-const ROUTE = { sessionId: OUTSIDE_SESSION, device: null };
+
+/** Safely under the 60 s for which the official SDKs wait. */
+export const PATIENCE_SECONDS = 50;
+const MAX_PATIENCE_SECONDS = 24 * 60 * 60;
+/** Lets a tool that was asked to wait give its own answer. */
+const WAIT_MARGIN_SECONDS = 5;
 
 export interface OutsideEndpoint {
   fetch(request: Request, parsedBody: unknown): Promise<Response>;
@@ -21,24 +30,29 @@ export interface OutsideEndpoint {
  * Serves the connected browser's tools to outside MCP clients. Each HTTP request gets a server of its own. A client
  * of a 2025 revision cancels in a separate request, so it is given an id at the handshake by which to find its calls.
  */
-export function createOutsideEndpoint(hub: Hub, log: Logger): OutsideEndpoint {
+export function createOutsideEndpoint(hub: Hub, log: Logger, skills: SkillLibrary): OutsideEndpoint {
+  const calls = new OutsideCalls(hub);
   const inFlight = new Map<string, AbortController>();
+  const listeners = new Set<WebStandardStreamableHTTPServerTransport>();
+  const onerror = (error: unknown): void => log.warn({ error }, 'outside MCP request failed');
 
   const handler = createMcpHandler(
     ({ requestInfo }) => {
-      const client = requestInfo?.headers.get(CLIENT_HEADER) ?? randomUUID();
-      const keyOf = (requestId: RequestId | undefined): string => JSON.stringify([client, requestId]);
-      const { server } = new McpServer(IMPLEMENTATION);
-      server.registerCapabilities({ tools: {} });
+      const client = requestInfo?.headers.get(CLIENT_HEADER) ?? '';
+      const sender = client || randomUUID();
+      const keyOf = (requestId: RequestId | undefined): string => JSON.stringify([sender, requestId]);
+      const server = createOutsideServer(skills);
       server.setRequestHandler('tools/list', async (_, { mcpReq }) => ({
-        tools: await hub.ask(ROUTE, (connection) => connection.tools(), mcpReq.signal),
+        tools: [...(await hub.ask(OUTSIDE_ROUTE, (connection) => connection.tools(), mcpReq.signal)), WAIT_TOOL],
       }));
-      server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
+      // The caller's own `_meta` stays behind, so that it cannot pose as a chat session or reuse a call's id.
+      server.setRequestHandler('tools/call', async ({ params: { name, arguments: args = {} } }, { mcpReq }) => {
         const cancel = new AbortController();
         inFlight.set(keyOf(mcpReq.id), cancel);
         const progress = reportProgress(mcpReq);
+        const signal = AbortSignal.any([mcpReq.signal, cancel.signal]);
         try {
-          return await forward(hub, params, AbortSignal.any([mcpReq.signal, cancel.signal]));
+          return await calls.answer(name, args, { client, signal, patienceMs: patienceMs(requestInfo, args) });
         } finally {
           clearInterval(progress);
           inFlight.delete(keyOf(mcpReq.id));
@@ -49,43 +63,54 @@ export function createOutsideEndpoint(hub: Hub, log: Logger): OutsideEndpoint {
       });
       return server;
     },
-    {
-      responseMode: 'sse',
-      keepAliveMs: HEARTBEAT_MS,
-      onerror: (error) => log.warn({ error }, 'outside MCP request failed'),
-    },
+    { responseMode: 'sse', keepAliveMs: HEARTBEAT_MS, onerror },
   );
+
+  /** A client of a 2025 revision hears of changes on a GET stream, which the SDK's handler does not offer. */
+  async function listen(request: Request): Promise<Response> {
+    const listener = new WebStandardStreamableHTTPServerTransport({ keepAliveMs: HEARTBEAT_MS });
+    const response = await listener.handleRequest(request);
+    if (response.ok && !request.signal.aborted) listeners.add(listener);
+    request.signal.addEventListener('abort', () => {
+      listeners.delete(listener);
+      listener.close().catch(onerror);
+    });
+    return response;
+  }
+
+  hub.onToolsChanged = () => {
+    handler.notify.toolsChanged();
+    for (const listener of listeners) {
+      listener.send({ jsonrpc: '2.0', method: 'notifications/tools/list_changed' }).catch(onerror);
+    }
+  };
 
   return {
     async fetch(request, parsedBody) {
+      if (request.method === 'GET') return listen(request);
       const response = await handler.fetch(request, { parsedBody });
       if (isInitializeRequest(parsedBody)) response.headers.set(CLIENT_HEADER, randomUUID());
       return response;
     },
     async close() {
-      for (const call of inFlight.values()) call.abort(new ShuttingDown());
+      calls.close();
       // The answers are written in this time. Closing the handler would drop them.
       await setImmediate();
-      await handler.close();
+      await Promise.all([handler.close(), ...listeners.values().map((listener) => listener.close())]);
     },
   };
 }
 
-/** The caller's own `_meta` stays behind, so that it cannot pose as a chat session or reuse a call's id. */
-async function forward(hub: Hub, params: CallToolRequest['params'], signal: AbortSignal): Promise<CallToolResult> {
-  const call = { id: newCallId(), sessionId: OUTSIDE_SESSION, name: params.name, args: params.arguments ?? {} };
-  let device: string | undefined;
-  try {
-    ({ device } = await hub.expect(ROUTE, signal));
-    return await deliver(hub, call, device, signal);
-  } catch (error) {
-    if (!(error instanceof Refusal || error instanceof BrowserGone)) throw error;
-    // With no device yet, the call was never sent.
-    return device ? errorResult('unknown', `${error.message} ${CHECK_FIRST}`) : errorResult('failed', error.message);
-  }
+/** A client says that it waits for longer with `Prefer: wait=SECONDS` (RFC 7240), or by asking a tool to wait. */
+function patienceMs(request: Request | undefined, { wait_seconds: asked }: Record<string, unknown>): number {
+  const preferred = /\bwait *= *(\d+)/i.exec(request?.headers.get('Prefer') ?? '')?.[1];
+  const seconds = Math.max(
+    Number(preferred ?? PATIENCE_SECONDS),
+    typeof asked === 'number' ? asked + WAIT_MARGIN_SECONDS : 0,
+  );
+  return Math.min(seconds, MAX_PATIENCE_SECONDS) * 1000;
 }
 
-/** An approval outlasts a client's usual time-out, which progress resets. */
 function reportProgress({ _meta: meta, notify }: ServerContext['mcpReq']): NodeJS.Timeout | undefined {
   const progressToken = meta?.progressToken;
   if (progressToken === undefined) return undefined;

@@ -21,7 +21,10 @@ describe.each([
     const server = await serve();
     const peer = await connectPeer(server, { ask: () => result('Rejected', 'denied') });
     const client = await connect(server);
-    expect((await client.listTools()).tools).toMatchObject([{ name: 'ask', annotations: { readOnlyHint: true } }]);
+    expect((await client.listTools()).tools).toMatchObject([
+      { name: 'ask', annotations: { readOnlyHint: true } },
+      { name: 'wait_for_call' },
+    ]);
 
     const call = { name: 'ask', arguments: { text: 'hi' }, _meta: { [CALL_META]: { id: 'mine', sessionId: 'chat' } } };
     expect(await client.callTool(call)).toMatchObject(result('Rejected', 'denied'));
