@@ -6,6 +6,7 @@ import { EXTENSION_ORIGIN } from '../../lib/protocol/extension.ts';
 import { LAUNCH_FUNCTION, launchReport, type LaunchOptions } from '../../lib/protocol/launch.ts';
 import type { DevToolsPipe } from './devtools-pipe.ts';
 import { offerFiles } from './files.ts';
+import { requireVersion } from './find-browser.ts';
 
 const START_TIMEOUT_MS = 30_000;
 const POLL_MS = 25;
@@ -31,7 +32,7 @@ export async function launchExtension(
   extension: Extension,
   options: LaunchOptions,
 ): Promise<string[]> {
-  await requireVersion(pipe, extension.minimumChrome);
+  requireVersion((await pipe.send('Browser.getVersion')).product, extension.minimumChrome);
   const firstTab = await waitFor("The browser's first tab", () => findTarget(pipe, 'page', ''));
   await forgetCachedWorker(pipe, firstTab);
   await pipe.send('Extensions.loadUnpacked', { path: extension.folder }).catch((error: Error) => {
@@ -48,13 +49,6 @@ export async function launchExtension(
   });
   if (options.open.length > 0) await closeIfBlank(pipe, firstTab);
   return launchReport.default([]).parse(report);
-}
-
-async function requireVersion(pipe: DevToolsPipe, minimum: number): Promise<void> {
-  const { product } = await pipe.send('Browser.getVersion');
-  if (Number(/\/(\d+)/.exec(product)?.[1]) < minimum) {
-    throw new Error(`Sidescope needs Chrome or Chromium ${minimum} or later, and this is ${product}. Update it.`);
-  }
 }
 
 /** The browser would go on running the script that it cached, whatever has been built since. Stored data is untouched. */
