@@ -25,7 +25,7 @@ export function BlockedHosts(): VNode | null {
                 {formatCount(count, 'request')}: {types.join(', ')}
               </div>
             </div>
-            <button aria-label={`Add ${rule} to scope`} onClick={() => includeRule(rule)}>
+            <button aria-label={`Add to scope: ${rule}`} onClick={() => includeRule(rule)}>
               Add to scope
             </button>
           </li>
