@@ -24,7 +24,7 @@ export class Tokens {
 
   async addDevice(): Promise<string> {
     const token = newToken();
-    const device = { id: randomUUID(), token_hash: digest(token), created_at: Date.now() };
+    const device = { id: randomUUID(), account: OWNER_ACCOUNT, token_hash: digest(token), created_at: Date.now() };
     await this.#db.insertInto('devices').values(device).execute();
     return token;
   }
@@ -35,7 +35,7 @@ export class Tokens {
     if (tokenHash === digest(this.ownerToken)) return { device: OWNER_DEVICE, account: OWNER_ACCOUNT };
     const devices = this.#db.selectFrom('devices').selectAll();
     const row = await devices.where('token_hash', '=', tokenHash).executeTakeFirst();
-    return row && { device: row.id, account: row.account ?? OWNER_ACCOUNT };
+    return row && { device: row.id, account: row.account };
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Kysely } from 'kysely';
+import type { AccountTables } from '../auth/tables.ts';
 
 export interface SessionRow {
   id: string;
@@ -16,8 +17,7 @@ export interface SessionRow {
 }
 
 /** JSON is kept as text, because PostgreSQL's `jsonb` rejects NUL and lone surrogates. */
-export interface Tables {
-  devices: { id: string; token_hash: string; created_at: number };
+export interface Tables extends AccountTables {
   sessions: SessionRow;
   /** `position` orders the events of all sessions. */
   events: { position: number; session_id: string; sequence: number; event: string };

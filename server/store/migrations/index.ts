@@ -2,10 +2,12 @@ import type { Migration } from 'kysely/migration';
 import { createCallbackTables } from '../../callbacks/tables.ts';
 import { createFirstTables } from './001-first-tables.ts';
 import { addThreads } from './002-threads.ts';
+import { addAccounts } from './004-accounts.ts';
 
 /** They run in the order of their names. A released one never changes. */
 export const migrations: Record<string, Migration> = {
   '001-first-tables': { up: createFirstTables },
   '002-threads': { up: addThreads },
   '003-callbacks': { up: createCallbackTables },
+  '004-accounts': { up: addAccounts },
 };
