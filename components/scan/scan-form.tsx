@@ -48,7 +48,9 @@ export function ScanForm(): VNode {
   return (
     <>
       <Form label="New scan" onSubmit={() => runTool(tool, args)}>
-        <Segmented label="Kind of scan" value={tool} options={KINDS} onChange={setTool} />
+        <div class="row scan-kinds">
+          <Segmented label="Kind of scan" value={tool} options={KINDS} onChange={setTool} />
+        </div>
         <p class="hint">{ABOUT[tool]}</p>
         {isAudit ? (
           <div class="field">

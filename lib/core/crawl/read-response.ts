@@ -74,8 +74,11 @@ export async function readResponse(url: string, response: HttpResponse, pace: Pa
   let body: { found: Sighting[]; base?: string; isActive?: boolean };
   let outline = new Set<string>();
 
-  if (isScript) body = { found: libraryInPath(pathname) ? [] : await sightingsInScripts([{ source: text }], pace) };
-  else if (isPage || type.includes('xml')) {
+  if (isScript) {
+    const found = await sightingsInScripts([{ source: text }], pace);
+    // A library's own addresses are examples and defaults.
+    body = { found: libraryInPath(pathname) ? found.filter(({ isRoute }) => isRoute) : found };
+  } else if (isPage || type.includes('xml')) {
     const markup = readMarkup(text);
     const found = [...markup.found, ...(await sightingsInScripts(markup.scripts, pace))];
     body = { found, base: markup.base, isActive: isPage && markup.isActive };
