@@ -24,6 +24,7 @@ export default defineConfig({
         },
       },
       { test: { ...IN_BROWSER, name: 'browser', include: ['tests/browser/**/*.test.ts'], exclude: [IDLE_TEST] } },
+      { test: { ...IN_BROWSER, name: 'install', include: ['tests/install/*.test.ts'], testTimeout: 600_000 } },
       { test: { ...IN_BROWSER, name: 'idle', include: [IDLE_TEST] } },
     ],
   },
