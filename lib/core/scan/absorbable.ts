@@ -10,7 +10,8 @@ const ONE_TIME_MESSAGE = /flash|message|notice/i;
  */
 export function withoutSettings(exchange: NewExchange): NewExchange {
   const { request, response } = exchange;
-  const session = new Set(sessionValues(request).map(({ name }) => name));
+  // A session cookie that was probed is answered with a stranger's.
+  const session = new Set(sessionValues(request).flatMap(({ name, value }) => (MARKER.test(value) ? [] : name)));
   const isKept = ([header, line]: Header): boolean => {
     if (header.toLowerCase() !== 'set-cookie') return true;
     const name = line.split('=', 1)[0]?.trim() ?? '';

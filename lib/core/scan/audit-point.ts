@@ -25,11 +25,18 @@ export type Probed = z.infer<typeof probed>;
 /** Checks that need only an echo, which the page for an unknown address may give too. */
 const OF_ECHOES = new Set([reflectedXss, templateInjection, headerInjection]);
 
-function checksWorthRunning(subject: Subject): (check: PointCheck) => boolean {
+/** Whether a path's canary met no route at all. One that looked for the thing and found none answers in its own words. */
+async function metNoRoute({ sender, point, canary, alike, markers }: Subject): Promise<boolean> {
+  if (isRedirect(canary.answer)) return true;
+  const parent = `path:${Number(point.id.slice('path:'.length)) - 1}`;
+  const nowhere = await sender.send({ insertions: [{ point: parent, value: markers.word() }] });
+  return alike(canary.answer, { ...nowhere, sent: `${nowhere.sent} ${sender.target.route}` });
+}
+
+async function checksWorthRunning(subject: Subject): Promise<(check: PointCheck) => boolean> {
   const { point, changed, broke, echoed, canary } = subject;
   if (point.role === 'input' || broke) return () => true;
-  const isUnknown = point.role === 'doubtful' && (canary.answer.status >= 400 || isRedirect(canary.answer));
-  if (changed && !isUnknown) return () => true;
+  if (changed && !(point.role === 'doubtful' && (await metNoRoute(subject)))) return () => true;
   return (check) => (echoed || isInHeaders(canary.answer, canary.marker)) && OF_ECHOES.has(check);
 }
 
@@ -53,7 +60,7 @@ export async function auditPoint(
 ): Promise<Probed> {
   const sender = await senderFor(probe, { target, survey });
   const subject = await Subject.probe(sender, point, await baselineOf(probe, survey));
-  const isWorthRunning = checksWorthRunning(subject);
+  const isWorthRunning = await checksWorthRunning(subject);
   const reported = async (check: CheckText, proof: Proof | undefined): Promise<boolean> => {
     if (proof) await probe.report({ ...proof, check, target, point });
     return proof !== undefined;

@@ -58,7 +58,7 @@ async function restore(run: RunPhase, points: readonly ProbedPoint[]): Promise<v
 }
 
 function stageOf({ writes, signsIn, guarded }: Target): 'reads' | 'forms' | 'sign-ins' {
-  if (signsIn) return 'sign-ins';
+  if (signsIn && writes) return 'sign-ins';
   return writes || guarded ? 'forms' : 'reads';
 }
 

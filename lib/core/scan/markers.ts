@@ -4,6 +4,13 @@ export const MARKER_START = 'zq';
 const MARKER_LETTERS = 7;
 export const MARKER = new RegExp(`${MARKER_START}[a-z]{${MARKER_LETTERS}}`);
 
+const hash = (text: string): Uint8Array => sha256(new TextEncoder().encode(text));
+
+/** Tells values apart, and holds none of them. */
+export function fingerprint(value: unknown): string {
+  return hash(JSON.stringify(value)).toHex().slice(0, 12);
+}
+
 /** Values that stand nowhere by chance. The same seed gives the same ones, so a resumed step knows its own. */
 export class Markers {
   readonly #seed: string;
@@ -30,6 +37,6 @@ export class Markers {
   }
 
   #bytes(): Uint8Array {
-    return sha256(new TextEncoder().encode(`${this.#seed} ${this.#count++}`));
+    return hash(`${this.#seed} ${this.#count++}`);
   }
 }

@@ -23,7 +23,7 @@ export const auditPlan = z.object({
 export type AuditPlan = z.infer<typeof auditPlan>;
 
 /** Requests for a route's baseline and its own checks, and for one point: usually, and with every check escalated. */
-export const USUAL = { route: 3, input: 7, other: 1, ambient: 2 };
+export const USUAL = { route: 3, input: 7, other: 1, ambient: 1 };
 const MOST = { route: 60, point: 140 };
 
 export function requestsFor(targets: readonly Target[]): { expected: number; most: number } {

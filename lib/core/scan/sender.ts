@@ -84,6 +84,7 @@ export class Sender {
     const url = URL.parse(written ?? '');
     if (url?.origin !== new URL(this.recorded.exchange.request.url).origin) return undefined;
     const address = url.origin + url.pathname + url.search;
-    return riskOfUrl(address) === 'destructive' ? undefined : address;
+    const risk = riskOfUrl(address);
+    return risk === undefined || (risk === 'changing' && this.target.writes) ? address : undefined;
   }
 }

@@ -3,7 +3,8 @@ import { fieldsOf, isCsrfName } from '../identities/places.ts';
 import { type Answer, hasFailed, isInHeaders, isPage, typeOf } from './answer.ts';
 import { findCorsTrust } from './checks/cors-trust.ts';
 import { findUnverifiedJwt } from './checks/jwt-unverified.ts';
-import { areEqual, type Baseline, baselineFrom } from './likeness.ts';
+import { areEqual, type Baseline, baselineFrom, tellingWords } from './likeness.ts';
+import { fingerprint } from './markers.ts';
 import { type Probe, Skipped } from './probe.ts';
 import { asksToSignIn, type Renewal, Sender } from './sender.ts';
 import type { ActiveCheckId } from './stored.ts';
@@ -22,6 +23,8 @@ export const survey = z.object({
   shows: z.enum(['page', 'data', 'other']),
   /** How strongly it responds to each cookie or header, for those that it may respond to. */
   reactions: z.record(z.string(), z.number()),
+  /** Routes that change in the same way, such as in their language, have the same one. */
+  change: z.string(),
 });
 export type Survey = z.infer<typeof survey>;
 
@@ -71,6 +74,7 @@ async function renewalFor(sender: Sender, first: Answer): Promise<Renewal> {
 }
 
 interface Opening extends Pick<Survey, 'reactions'> {
+  change?: string;
   baseline: Answer;
   twin: Answer;
   /** One that was sent with the user's credentials as they are now. */
@@ -90,7 +94,7 @@ async function openRead(sender: Sender): Promise<Opening> {
     .map((point) => ({ point, marker: probe.markers.word() }));
   const edits = editsFor(canaries.map(({ point, marker }) => [point, { value: point.value + marker + SPECIALS }]));
   const setHeaders = [...(edits.setHeaders ?? []), ['Origin', origin] as const];
-  const all = await sender.send({ ...edits, setHeaders }, { forged: true });
+  const all = await sender.send({ ...edits, setHeaders });
   const isEchoed = (marker: string): boolean => all.text.includes(marker) || isInHeaders(all, marker);
   const isQuiet = areEqual(recorded, all) && !canaries.some(({ marker }) => isEchoed(marker));
   if (isQuiet)
@@ -109,6 +113,7 @@ async function openRead(sender: Sender): Promise<Opening> {
     baseline,
     twin,
     fresh: baseline,
+    change: fingerprint(tellingWords([baseline, twin], [all])),
     reactions: Object.fromEntries(reactions.filter(([, strength]) => strength > 0)),
     foreign: { answer: foreign, origin },
   };
@@ -124,7 +129,7 @@ async function openGuarded(sender: Sender): Promise<Opening> {
 export async function surveyTarget(probe: Probe, target: Target, checks: readonly ActiveCheckId[]): Promise<Survey> {
   const sender = new Sender(probe, target, await probe.recorded(target.id), target.guarded ? 'always' : 'never');
   const open = target.writes || target.guarded ? openGuarded : openRead;
-  const { baseline, twin, fresh, reactions, foreign } = await open(sender);
+  const { baseline, twin, fresh, reactions, change = '', foreign } = await open(sender);
 
   const cors =
     foreign && checks.includes('cors-trust') && (await findCorsTrust(sender, foreign.answer, foreign.origin));
@@ -139,5 +144,6 @@ export async function surveyTarget(probe: Probe, target: Target, checks: readonl
     renewal: sender.renewal,
     shows: isPage(baseline) ? 'page' : typeOf(baseline).includes('json') ? 'data' : 'other',
     reactions,
+    change,
   };
 }

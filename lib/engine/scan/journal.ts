@@ -1,5 +1,5 @@
-import { sha256 } from '@noble/hashes/sha2.js';
 import type { z } from 'zod';
+import { fingerprint } from '../../core/scan/markers.ts';
 
 export type Entries = Record<string, unknown>;
 
@@ -15,9 +15,7 @@ export class Journal {
 
   /** `question` may hold real values, since only a hash of it is kept. The answer may not. */
   async once<Answer>(question: unknown, schema: z.ZodType<Answer>, act: () => Promise<Answer>): Promise<Answer> {
-    const hash = sha256(new TextEncoder().encode(JSON.stringify(question)))
-      .toHex()
-      .slice(0, 12);
+    const hash = fingerprint(question);
     const times = this.#asked.get(hash) ?? 0;
     this.#asked.set(hash, times + 1);
     const key = `${hash} ${times}`;

@@ -47,24 +47,21 @@ export function liveProbe(
 ): Probe {
   const { desk, warrant } = use;
   const { workspace, egress } = desk;
-  const validators = new Map<number, string[]>();
   let hasCheckedSession = false;
   const recorded = async (id: number): Promise<Answer> =>
     answerOf(await workspace.requireInScope(id), workspace.secrets.lens);
 
   async function send(target: Target, asked: RequestEdits, forged: boolean): Promise<number> {
-    if (!validators.has(target.id)) {
-      const { headers } = (await workspace.requireInScope(target.id)).request;
-      validators.set(
-        target.id,
-        headers.map(([name]) => name).filter((name) => CACHE_VALIDATOR.test(name)),
-      );
-    }
     const identity = await users.of(target);
+    const sample = await workspace.requireInScope(target.id);
     // An identity's requests have lost their validators already.
-    const stale = identity === undefined ? (validators.get(target.id) ?? []) : [];
-    const edits = { ...asked, removeHeaders: [...(asked.removeHeaders ?? []), ...stale] };
-    const isProbe = (edits.insertions?.length ?? 0) + (edits.setHeaders?.length ?? 0) > 0;
+    const stale = identity === undefined ? sample.request.headers.filter(([name]) => CACHE_VALIDATOR.test(name)) : [];
+    const edits = {
+      ...asked,
+      setHeaders: [...users.tokensOfPage(sample, identity), ...(asked.setHeaders ?? [])],
+      removeHeaders: [...stale.map(([name]) => name), ...(asked.removeHeaders ?? [])],
+    };
+    const isProbe = (asked.insertions?.length ?? 0) + (asked.setHeaders?.length ?? 0) > 0;
     const absorbable = forged ? withoutResponse : isProbe ? withoutSettings : undefined;
     const { hops } = await egress.send({ originalId: target.id, identity, edits }, false, { ...warrant, absorbable });
     return hops[0].id;

@@ -2,7 +2,9 @@ import { isBrowsed, isStatic } from '../../core/access/samples.ts';
 import { isDestructive, onlyReads } from '../../core/crawl/reads.ts';
 import { riskOfUrl } from '../../core/crawl/url-risk.ts';
 import type { Exchange, ExchangeSummary, HttpRequest } from '../../core/exchange.ts';
+import { siteFor, takeReceived } from '../../core/identities/jar.ts';
 import { carriesCsrfToken } from '../../core/identities/places.ts';
+import { NOBODY } from '../../core/identities/stored.ts';
 import { isSignInUrl, loginOf } from '../../core/identities/turns.ts';
 import { insertionPoints } from '../../core/insertion/points.ts';
 import { maskExchange } from '../../core/masked-exchange.ts';
@@ -43,6 +45,11 @@ function isSignIn(request: HttpRequest): boolean {
   return isToSignIn && riskOfUrl(origin + path) !== 'destructive';
 }
 
+function startsSession(exchange: Exchange): boolean {
+  const { url } = exchange.request;
+  return isSignInUrl(url) && takeReceived(siteFor([], url), exchange).length > 0;
+}
+
 /** What worked comes first, then the newest that was browsed, then the oldest that a tool sent. */
 function bestFirst(a: ExchangeSummary, b: ExchangeSummary): number {
   const faults = (summary: ExchangeSummary): number => 2 * Number(summary.status >= 400) + Number(!isBrowsed(summary));
@@ -68,9 +75,9 @@ async function* candidates({ traffic }: Workspace, route: Route, { ids }: Wanted
 }
 
 function targetOf({ secrets, identities }: Workspace, exchange: Exchange, route: Route, wanted: Wanted): Target {
-  const signsIn = isSignIn(exchange.request);
-  const writes = signsIn || !onlyReads(exchange.request);
-  const as = signsIn ? undefined : wanted.identity;
+  const writes = isSignIn(exchange.request) || !onlyReads(exchange.request);
+  const signsIn = writes ? isSignIn(exchange.request) : startsSession(exchange);
+  const as = signsIn ? NOBODY : wanted.identity;
   const request = as === undefined ? exchange.request : identities.apply(as, exchange.request);
   const points = insertionPoints(maskExchange({ ...exchange, request, response: undefined }, secrets.lens).request);
   const skip = new Set(wanted.skip.map((name) => name.trim().toLowerCase()));
@@ -86,8 +93,8 @@ function targetOf({ secrets, identities }: Workspace, exchange: Exchange, route:
   };
 }
 
-function whyNot({ request }: Exchange, { writes, signsIn }: Target, { stateChanging }: Wanted): string | undefined {
-  if (!signsIn && isDestructive(request)) return 'they sign out, delete, or set a password';
+function whyNot({ request }: Exchange, { writes }: Target, { stateChanging }: Wanted): string | undefined {
+  if (!isSignIn(request) && isDestructive(request)) return 'they sign out, delete, or set a password';
   return writes && !stateChanging ? 'they may change state, and state_changing is off' : undefined;
 }
 

@@ -1,8 +1,8 @@
 import { healthOf } from '../../core/access/health.ts';
 import { NotNow } from '../../core/errors.ts';
-import type { Exchange } from '../../core/exchange.ts';
+import { type Exchange, type Header, headerValue } from '../../core/exchange.ts';
 import { sessionName } from '../../core/identities/names.ts';
-import { sessionValues } from '../../core/identities/places.ts';
+import { isCredentialHeader, sessionValues } from '../../core/identities/places.ts';
 import { NOBODY } from '../../core/identities/stored.ts';
 import type { Target } from '../../core/scan/target.ts';
 import type { Use } from '../dispatch/use.ts';
@@ -17,6 +17,7 @@ export class Users {
   readonly #roster: Roster;
   readonly #chosen: string | undefined;
   readonly #names = new Map<number, Promise<string | undefined>>();
+  readonly #pageTokens = new Map<number, Header[]>();
 
   private constructor(use: Use, roster: Roster, chosen: string | undefined) {
     this.#use = use;
@@ -34,6 +35,18 @@ export class Users {
     const name = this.#names.get(target.id) ?? this.#find(target);
     this.#names.set(target.id, name);
     return name;
+  }
+
+  /** The tokens that a page fetched for itself while it ran as this user. No jar holds them. */
+  tokensOfPage({ id, identity, request, startedAt }: Exchange, name: string | undefined): Header[] {
+    const { identities } = this.#use.desk.workspace;
+    if (name === undefined || name !== identity || startedAt < (identities.find(name)?.savedAt ?? 0)) return [];
+    const isOwn = (header: Header): boolean =>
+      isCredentialHeader(header) && headerValue(identities.apply(name, request).headers, header[0]) !== header[1];
+    // Worked out once, so that a token which the jar has since renewed is not taken for one.
+    const tokens = this.#pageTokens.get(id) ?? request.headers.filter(isOwn);
+    this.#pageTokens.set(id, tokens);
+    return tokens;
   }
 
   forget(target: Target): void {

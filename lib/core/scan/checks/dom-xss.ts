@@ -68,7 +68,7 @@ function* openingsOf(url: string, { fragment, query, message, names }: Sources):
   for (const name of parameters)
     yield { place: `parameter ${name}`, fill: (value) => ({ url: withParameter(address, name, value) }) };
   if (query && parameters.length === 0) yield { place: 'the query', fill: (value) => ({ url: `${address}?${value}` }) };
-  if (message) yield { place: 'a message from another site', fill: (value) => ({ message: value }) };
+  if (message) yield { place: 'a posted message', fill: (value) => ({ message: value }) };
 }
 
 export interface ScriptedPage {

@@ -1,10 +1,12 @@
+import { refusalIn } from '../../access/refusal.ts';
 import { bodyText } from '../../body-text.ts';
 import { mark } from '../../checks/check.ts';
 import type { HttpRequest } from '../../exchange.ts';
 import { insertionPoints } from '../../insertion/points.ts';
 import { isRecord, parseJson } from '../../select/json.ts';
+import { splitUrl, templateSegments } from '../../site-map/template.ts';
 import { decodeJwt } from '../../tokens/jwt.ts';
-import { type Answer, hasFailed } from '../answer.ts';
+import { type Answer, hasFailed, headerOf } from '../answer.ts';
 import type { Baseline } from '../likeness.ts';
 import type { CheckText, Flaw } from '../probe.ts';
 import { firstOf, twice } from '../repeat.ts';
@@ -21,50 +23,58 @@ export const jwtUnverified: CheckText = {
   remedy: 'Verify the signature of every token, with one fixed algorithm and key, before reading any of its claims.',
 };
 
-const WHOLE_TOKEN = /^eyJ[\w-]+\.[\w-]+\.[\w-]+$/;
+const MOST_TOKENS = 3;
+const WHOLE_TOKEN = /^eyJ[\w-]+\.[\w-]+\.[\w-]*$/;
 
 const encode = (bytes: Uint8Array): string => bytes.toBase64({ alphabet: 'base64url', omitPadding: true });
 const encodeJson = (value: object): string => encode(new TextEncoder().encode(JSON.stringify(value)));
 
-/** The first signed token in a request, and every point that holds it. */
-function tokenIn(request: HttpRequest): { token: string; points: string[] } | undefined {
-  const points = insertionPoints({ ...request, text: () => bodyText(request) });
-  const token = points.find(({ value }) => WHOLE_TOKEN.test(value))?.value;
-  return token === undefined
-    ? undefined
-    : { token, points: points.filter(({ value }) => value === token).map(({ id }) => id) };
+const isRefused = ({ exchange }: Answer): boolean => (refusalIn(exchange)?.kind ?? 'redirect') !== 'redirect';
+
+function isRoutedAlike(one: Answer, other: Answer): boolean {
+  const [ours, theirs] = [one, other].map((answer) =>
+    templateSegments(splitUrl(headerOf(answer, 'location') ?? '').path),
+  );
+  return one.status === other.status && ours?.join() === theirs?.join();
 }
 
-/** `fresh` is an answer to the user's token as it is now. */
-export async function findUnverifiedJwt(
-  sender: Sender,
-  fresh: Answer,
-  { answer: baseline, alike }: Baseline,
-): Promise<Flaw | undefined> {
+interface Held {
+  token: string;
+  /** Every point that holds it. */
+  points: string[];
+}
+
+function tokensIn(request: HttpRequest): Held[] {
+  const points = insertionPoints({ ...request, text: () => bodyText(request) });
+  const tokens = points.filter(({ value }) => WHOLE_TOKEN.test(value));
+  const byToken = Map.groupBy(tokens, ({ value }) => value);
+  return Array.from(byToken, ([token, own]) => ({ token, points: own.map(({ id }) => id) })).slice(0, MOST_TOKENS);
+}
+
+async function forge(sender: Sender, held: Held, { answer: baseline, alike }: Baseline): Promise<Flaw | undefined> {
   const { target, probe } = sender;
-  const held = tokenIn(fresh.exchange.request);
-  const parts = held && decodeJwt(held.token);
+  const parts = decodeJwt(held.token);
   const [header, claims] = [parseJson(parts?.header ?? ''), parseJson(parts?.claims ?? '')];
-  if (!held || !isRecord(header) || !isRecord(claims) || baseline.status >= 400) return undefined;
+  if (!isRecord(header) || !isRecord(claims) || isRefused(baseline)) return undefined;
 
   // Of the real signature, a forgery has only the length.
   const { length } = held.token.slice(held.token.lastIndexOf('.') + 1);
   const signature = (): string => probe.markers.word().padEnd(length, 'A');
   const body = (): string => encodeJson({ ...claims, [probe.markers.word()]: 1 });
   const forgeries: Record<string, () => string> = {
-    'a wrong signature passes': () => `${encodeJson(header)}.${body()}.${signature()}`,
+    ...(length > 0 && { 'a wrong signature passes': () => `${encodeJson(header)}.${body()}.${signature()}` }),
     'the algorithm none passes': () => `${encodeJson({ ...header, alg: 'none' })}.${body()}.`,
   };
   const send = (value: string): Promise<Answer> =>
     sender.send({ insertions: held.points.map((point) => ({ point, value })) }, { forged: true });
   const isServed = (answer: Answer): boolean =>
-    target.writes ? answer.status === baseline.status : alike(answer, baseline);
+    !isRefused(answer) && (target.writes ? isRoutedAlike(answer, baseline) : alike(answer, baseline));
 
   let needsToken = true;
-  return firstOf(Object.entries(forgeries), ([kind, forge]) =>
+  return firstOf(Object.entries(forgeries), ([kind, write]) =>
     twice(async (): Promise<Flaw | undefined> => {
       if (!needsToken) return undefined;
-      const forged = forge();
+      const forged = write();
       const proof = await send(forged);
       if (!isServed(proof)) return undefined;
       const control = await send(probe.markers.word());
@@ -74,4 +84,9 @@ export async function findUnverifiedJwt(
       return needsToken ? { check: jwtUnverified, target, kind, proof, control, seen, highlights } : undefined;
     }),
   );
+}
+
+/** `fresh` is an answer to the user's tokens as they are now. */
+export function findUnverifiedJwt(sender: Sender, fresh: Answer, baseline: Baseline): Promise<Flaw | undefined> {
+  return firstOf(tokensIn(fresh.exchange.request), (held) => forge(sender, held, baseline));
 }
