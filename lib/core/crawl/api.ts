@@ -3,7 +3,7 @@ export const SCAN_TOOLS = ['crawl', 'audit_requests', 'crawl_and_audit'] as cons
 export type ScanTool = (typeof SCAN_TOOLS)[number];
 
 /** What an approval card would say of a scan. */
-export interface ScanPreview {
+interface ScanPreview {
   summary: string;
   /** The most that it sends before it pauses. */
   requests: number;

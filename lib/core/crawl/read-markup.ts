@@ -22,7 +22,7 @@ interface OpenControl extends ElementFacts {
   depth: number;
 }
 
-export function labelsIn(attributes: ElementFacts['attributes']): string[] {
+function labelsIn(attributes: ElementFacts['attributes']): string[] {
   return ['aria-label', 'title', 'alt', 'value'].flatMap((name) => attributes[name] ?? []);
 }
 
