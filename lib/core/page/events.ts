@@ -1,10 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
 
-export const EVENT_KINDS = ['console', 'error', 'csp', 'message', 'dialog', 'popup', 'blocked'] as const;
-
 /** With real values. */
 export interface PageEvent {
-  kind: (typeof EVENT_KINDS)[number];
+  kind: 'console' | 'error' | 'csp' | 'message' | 'dialog' | 'popup' | 'blocked';
   text: string;
   /** The page or frame in which it happened. */
   url: string;
