@@ -1,9 +1,13 @@
+import { setMaxListeners } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
+import type { Logger } from 'pino';
 import { Agent } from './agent/agent.ts';
-import { PairingCodes } from './auth/pairing.ts';
-import { Tokens } from './auth/tokens.ts';
+import { createPairingCode } from './auth/pairing.ts';
+import { enforceRevocations } from './auth/revocation.ts';
+import { OWNER_ACCOUNT } from './auth/tables.ts';
+import { loadOwnerToken, Tokens } from './auth/tokens.ts';
 import { type ListenerOptions, startListener } from './callbacks/listener.ts';
 import { CallbackStore } from './callbacks/store.ts';
 import { createApp } from './http/app.ts';
@@ -12,11 +16,13 @@ import { Hub } from './hub/hub.ts';
 import { createOutsideEndpoint } from './hub/outside.ts';
 import { openLog } from './log.ts';
 import { ModelSettings, type Environment } from './models/settings.ts';
+import { Operations } from './operations/operations.ts';
+import { readSettings } from './operations/settings.ts';
 import { SkillLibrary } from './skills/library.ts';
 import { SessionStore } from './store/sessions.ts';
 import { openSqlite } from './store/sqlite.ts';
 
-interface ServerOptions {
+export interface ServerOptions {
   dataDir: string;
   host: string;
   /** 0 picks a free one. */
@@ -27,17 +33,25 @@ interface ServerOptions {
   extensionId?: string;
   /** Without this, the callback listener is off. */
   callbacks?: ListenerOptions;
+  /** Makes it a team's replica: it has no owner's token, and takes its model from the environment alone. */
+  team?: { log: Logger };
+  databaseUrl?: string;
   env: Environment;
 }
 
 export interface RunningServer {
   /** The address at which this machine reaches the server. */
   url: string;
-  /** The local owner's token, which stays the same across restarts. */
-  token: string;
+  /** The local owner's token, which stays the same across restarts. A team's replica has none. */
+  token: string | undefined;
   /** Where targets reach the callback listener, if it is on. */
   callbackUrl: string | undefined;
-  createPairingCode(): string;
+  /** For a device of the owner's. */
+  createPairingCode(): Promise<string>;
+  /** Every route's method and path. */
+  routes: { method: string; path: string }[];
+  /** Fails readiness, and lets the work in hand finish. `close` comes next. */
+  drain(): Promise<void>;
   /** Ends the streams, and leaves unfinished runs for the next start to carry on. */
   close(): Promise<void>;
 }
@@ -47,21 +61,27 @@ const KEEP_ALIVE_MS = 6 * 60_000;
 
 export async function startServer({ dataDir, host, port, env, ...options }: ServerOptions): Promise<RunningServer> {
   const publicUrl = parsePublicUrl(options.publicUrl);
-  const models = new ModelSettings(dataDir, env);
+  const { team } = options;
+  const settings = readSettings(env, publicUrl !== undefined);
+  const models = new ModelSettings(team ? undefined : dataDir, env);
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
 
   // What has been opened is closed in reverse, on a failed start too.
   const opened = new AsyncDisposableStack();
   try {
     const storage = opened.adopt(await openSqlite(dataDir), ({ db }) => db.destroy());
-    const { log } = opened.adopt(openLog(dataDir), ({ closeLog }) => closeLog());
-    const tokens = new Tokens(storage.db, dataDir);
-    const pairing = new PairingCodes();
+    const { log } = team ?? opened.adopt(openLog(dataDir), ({ closeLog }) => closeLog());
+    const { db } = storage;
+    const token = team ? undefined : loadOwnerToken(dataDir);
     const hub = new Hub();
     const core = { sessions: new SessionStore(storage), hub, models, skills: new SkillLibrary(dataDir), log };
     const agent = new Agent(core);
     const outside = createOutsideEndpoint(hub, log, core.skills);
+    const operations = new Operations(settings, { ...core, agent });
+    await operations.start();
     const closing = new AbortController();
+    // Each open stream listens to it.
+    setMaxListeners(0, closing.signal);
     const store = new CallbackStore(storage.db, log);
     const listener = options.callbacks && opened.use(await startListener(options.callbacks, store, log)).place;
     const callbacks = { store, listener };
@@ -76,7 +96,9 @@ export async function startServer({ dataDir, host, port, env, ...options }: Serv
       await outside.close();
       await stopListening(server);
     });
-    const app = createApp({ ...core, agent, tokens, pairing, outside, callbacks, closing: closing.signal }, addresses);
+    opened.use(enforceRevocations(db, operations.open, agent, log));
+    const access = { db, tokens: new Tokens(db, token), operations, team: team !== undefined };
+    const app = createApp({ ...core, ...access, agent, outside, callbacks, closing: closing.signal }, addresses);
     const respond = getRequestListener(app.fetch, { overrideGlobalObjects: false });
     server.on('request', (request, response) => void respond(request, response));
     await agent.resume();
@@ -85,9 +107,11 @@ export async function startServer({ dataDir, host, port, env, ...options }: Serv
     let closed: Promise<void> | undefined;
     return {
       url: addresses.local.origin,
-      token: tokens.ownerToken,
+      token,
       callbackUrl: listener?.url,
-      createPairingCode: () => pairing.create(),
+      createPairingCode: () => createPairingCode(db, OWNER_ACCOUNT),
+      routes: app.routes.map(({ method, path }) => ({ method, path })),
+      drain: () => operations.drain(server),
       close: () => (closed ??= opened.disposeAsync()),
     };
   } catch (error) {

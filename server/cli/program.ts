@@ -16,6 +16,7 @@ import {
   webUrl,
   words,
 } from './option-values.ts';
+import { addUsersCommands } from './users-commands.ts';
 
 const DEFAULT_PORT = 9080;
 const portOption = new Option('--port <n>', "the server's port; 0 picks a free one")
@@ -61,7 +62,7 @@ program
 
 program
   .command('serve')
-  .description('start the server alone, and print a pairing code')
+  .description("start the server alone, and print a pairing code; with DATABASE_URL, a team server's replica")
   .option('--host <address>', 'the address to listen on', words, '127.0.0.1')
   .addOption(portOption)
   .option('--public-url <url>', 'the address that browsers use, behind a proxy', webUrl)
@@ -93,6 +94,8 @@ program
     if (settings) (await import('./mcp-settings.ts')).printSettings(settings, dataDir);
     else await (await import('./mcp.ts')).bridge(dataDir);
   });
+
+addUsersCommands(program);
 
 program
   .command('doctor')

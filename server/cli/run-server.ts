@@ -1,7 +1,8 @@
-import { mkdir } from 'node:fs/promises';
-import { startServer, type RunningServer } from '../server.ts';
+import { loadOwnerToken } from '../auth/tokens.ts';
+import { startServer, type RunningServer, type ServerOptions } from '../server.ts';
 import { type CallbackOptions, listenerOptions } from './callback-options.ts';
-import { announceInstance } from './instance.ts';
+import { announceInstance, type Instance } from './instance.ts';
+import { makeDataDir } from './places.ts';
 
 export interface ServeOptions extends CallbackOptions {
   dataDir: string;
@@ -11,16 +12,20 @@ export interface ServeOptions extends CallbackOptions {
   extensionId?: string;
 }
 
-/** Starts the agent server where the other commands can find it, until `running` is disposed of. */
-export async function runServer(running: AsyncDisposableStack, options: ServeOptions): Promise<RunningServer> {
+export async function prepareServer(options: ServeOptions): Promise<ServerOptions> {
   const { dataDir, host, port, publicUrl, extensionId } = options;
   const callbacks = listenerOptions(options);
-  await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch((error: Error) => {
-    throw new Error(`Cannot use ${dataDir} as the data folder (${error.message}). Give another --data-dir.`);
-  });
+  await makeDataDir(dataDir);
+  return { dataDir, host, port, publicUrl, extensionId, callbacks, env: process.env };
+}
 
-  const server = await startServer({ dataDir, host, port, publicUrl, extensionId, callbacks, env: process.env });
-  running.defer(() => server.close());
-  running.use(announceInstance(dataDir, server));
-  return server;
+/** Starts the agent server where the other commands can find it, until `running` is disposed of. */
+export async function runServer(
+  running: AsyncDisposableStack,
+  options: ServeOptions,
+): Promise<RunningServer & Instance> {
+  const server = running.adopt(await startServer(await prepareServer(options)), (started) => started.close());
+  const instance = { ...server, token: loadOwnerToken(options.dataDir) };
+  running.use(announceInstance(options.dataDir, instance));
+  return instance;
 }

@@ -1,19 +1,24 @@
+import type { HttpBindings } from '@hono/node-server';
 import { readRequestBody } from '@modelcontextprotocol/server';
 import type { Context } from 'hono';
 import type { z } from 'zod';
 import type { ListenerPlace } from '../../lib/protocol/callbacks.ts';
 import type { Agent } from '../agent/agent.ts';
 import type { RunServices } from '../agent/run.ts';
-import type { PairingCodes } from '../auth/pairing.ts';
 import type { Tokens } from '../auth/tokens.ts';
 import type { CallbackStore } from '../callbacks/store.ts';
 import type { OutsideEndpoint } from '../hub/outside.ts';
+import type { Operations } from '../operations/operations.ts';
 import { Refusal } from '../refusal.ts';
+import type { Database } from '../store/schema.ts';
 
 export interface Services extends RunServices {
   agent: Agent;
   tokens: Tokens;
-  pairing: PairingCodes;
+  db: Database;
+  operations: Operations;
+  /** True for a team's replica, which has no operator among its callers. */
+  team: boolean;
   outside: OutsideEndpoint;
   callbacks: { store: CallbackStore; listener: ListenerPlace | undefined };
   /** Aborts when the server closes. */
@@ -22,7 +27,8 @@ export interface Services extends RunServices {
 
 /** `device` is the one whose token came with the request, and `account` is the user whose device it is. */
 export interface Authenticated {
-  Variables: { device: string; account: string };
+  Bindings: HttpBindings;
+  Variables: { device: string; account: string; operator: boolean };
 }
 
 const MAX_BODY_KIB = 32 * 1024;

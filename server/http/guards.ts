@@ -1,10 +1,8 @@
 import { networkInterfaces } from 'node:os';
 import type { MiddlewareHandler } from 'hono';
 import { EXTENSION_ORIGIN } from '../../lib/protocol/extension.ts';
-import type { Tokens } from '../auth/tokens.ts';
 import { LOOPBACK_HOSTS } from '../loopback.ts';
 import { Refusal } from '../refusal.ts';
-import type { Authenticated } from './context.ts';
 
 export interface Addresses {
   local: URL;
@@ -50,18 +48,4 @@ function interfaceHosts(): string[] {
   return Object.values(networkInterfaces())
     .flatMap((addresses) => addresses ?? [])
     .map(({ address, family }) => (family === 'IPv6' ? `[${address}]` : address));
-}
-
-export function requireToken(tokens: Tokens): MiddlewareHandler<Authenticated> {
-  return async (c, next) => {
-    const [, token] = /^Bearer +(\S+)$/i.exec(c.req.header('Authorization') ?? '') ?? [];
-    const caller = token && (await tokens.callerOf(token));
-    if (!caller) {
-      c.header('WWW-Authenticate', 'Bearer');
-      throw new Refusal(401, 'The token is missing or not known to this server. Pair again, or send its bearer token.');
-    }
-    c.set('device', caller.device);
-    c.set('account', caller.account);
-    await next();
-  };
 }

@@ -1,25 +1,55 @@
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import type { Context } from 'hono';
-import { streamSSE, type SSEStreamingApi } from 'hono/streaming';
 import { HEARTBEAT_MS } from '../../lib/protocol/mcp.ts';
-import type { Services } from './context.ts';
+import { Changes } from '../changes.ts';
+import { cutSlowReader } from '../operations/watch-requests.ts';
+import type { Authenticated, Services } from './context.ts';
 
-/** Streams until `serve` returns. Its signal aborts when the client leaves or the server closes. */
+/** A writer that does not wait gets this far ahead of its reader. It leaves room for the largest message. */
+const MAX_UNREAD_BYTES = 32 * 1024 * 1024;
+
+/** Each write resolves once the client has room for more, or the stream has ended. */
+export interface EventStream {
+  write(text: string): Promise<void>;
+  /** Every field is one line. */
+  writeSSE(message: { event?: string; id?: string; data: string }): Promise<void>;
+}
+
+/** Streams until `serve` returns. Its signal aborts when the client leaves or is cut off, or the server closes. */
 export function openStream(
-  c: Context,
-  { closing, log }: Services,
-  serve: (stream: SSEStreamingApi, ended: AbortSignal) => Promise<void>,
+  c: Context<Authenticated>,
+  services: Services,
+  serve: (stream: EventStream, ended: AbortSignal) => Promise<void>,
 ): Response {
-  // nginx would otherwise hold events back.
-  c.header('X-Accel-Buffering', 'no');
-  return streamSSE(c, async (stream) => {
-    const ended = AbortSignal.any([c.req.raw.signal, closing]);
-    const heartbeat = setInterval(() => void stream.write(':\n\n'), HEARTBEAT_MS);
-    try {
-      await serve(stream, ended);
-    } catch (error) {
-      if (!ended.aborted) log.warn({ route: c.req.path, error }, 'stream failed');
-    } finally {
+  const { closing, log } = services;
+  const { outgoing } = c.env;
+  const ended = new AbortController();
+  const end = (): void => ended.abort();
+  const drains = new Changes();
+  outgoing.on('drain', () => drains.notify()).once('close', end);
+  closing.addEventListener('abort', end);
+  if (closing.aborted || outgoing.destroyed) end();
+
+  async function write(text: string): Promise<void> {
+    if (outgoing.destroyed || outgoing.writableEnded) return;
+    if (outgoing.writableLength > MAX_UNREAD_BYTES) return cutSlowReader(outgoing, services);
+    if (!outgoing.write(text)) await drains.until(() => !outgoing.writableNeedDrain || undefined, ended.signal);
+  }
+  const writeSSE: EventStream['writeSSE'] = ({ event, id, data }) =>
+    write(`${event ? `event: ${event}\n` : ''}${id ? `id: ${id}\n` : ''}data: ${data}\n\n`);
+
+  // Without the last header, nginx would hold events back.
+  const headers = { 'Content-Type': 'text/event-stream', 'Cache-Control': 'no-cache', 'X-Accel-Buffering': 'no' };
+  outgoing.writeHead(200, headers).flushHeaders();
+  const heartbeat = setInterval(() => void write(':\n\n'), HEARTBEAT_MS);
+  void serve({ write, writeSSE }, ended.signal)
+    .catch((error: unknown) => {
+      if (!ended.signal.aborted) log.warn({ route: c.req.path, error }, 'stream failed');
+    })
+    .finally(() => {
       clearInterval(heartbeat);
-    }
-  });
+      closing.removeEventListener('abort', end);
+      outgoing.end();
+    });
+  return RESPONSE_ALREADY_SENT;
 }

@@ -22,11 +22,12 @@ const savedModel = modelSetup.extend({ version: z.literal(1) });
 
 /** The model in use. The environment's choice wins, and then the set-up card cannot change it. */
 export class ModelSettings {
-  readonly #path: string;
+  readonly #path: string | undefined;
   #current: ModelChoice | undefined;
 
-  constructor(dataDir: string, env: Environment) {
-    this.#path = join(dataDir, 'model.json');
+  /** Without a `dataDir`, only the environment counts. */
+  constructor(dataDir: string | undefined, env: Environment) {
+    this.#path = dataDir && join(dataDir, 'model.json');
     this.#current = fromEnvironment(env) ?? this.#load();
   }
 
@@ -55,7 +56,7 @@ export class ModelSettings {
 
   save(setup: ModelSetup): void {
     const earlier = this.#current;
-    if (earlier?.source === 'environment') {
+    if (!this.#path || earlier?.source === 'environment') {
       throw new Refusal(
         409,
         "The server's SIDESCOPE_MODEL sets the model. Change or unset it, and restart the server.",
@@ -76,7 +77,7 @@ export class ModelSettings {
   }
 
   #load(): ModelChoice | undefined {
-    const saved = readPrivateFile(this.#path, savedModel);
+    const saved = this.#path ? readPrivateFile(this.#path, savedModel) : undefined;
     return saved && choose(saved, 'card');
   }
 }
