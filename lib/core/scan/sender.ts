@@ -51,7 +51,8 @@ export class Sender {
     if (!target.writes && PASSING.has(answer.status)) answer = await this.#sendOnce(edits, options);
     if (!target.signsIn && !options?.forged && asksToSignIn(answer) && !asksToSignIn(this.recorded))
       await probe.requireSession(target);
-    const values = [...(edits.insertions ?? []).map(({ value }) => value), ...(edits.setHeaders ?? []).flat()];
+    const inserted = (edits.insertions ?? []).flatMap(({ nameSuffix = '', value }) => [nameSuffix, value]);
+    const values = [...inserted, ...(edits.setHeaders ?? []).flat()];
     this.last = { ...answer, sent: values.join(' ') };
     return this.last;
   }

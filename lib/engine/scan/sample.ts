@@ -1,17 +1,17 @@
 import { isBrowsed, isStatic } from '../../core/access/samples.ts';
 import { isDestructive, onlyReads } from '../../core/crawl/reads.ts';
-import { riskOfUrl } from '../../core/crawl/url-risk.ts';
 import type { Exchange, ExchangeSummary, HttpRequest } from '../../core/exchange.ts';
 import { siteFor, takeReceived } from '../../core/identities/jar.ts';
 import { carriesCsrfToken } from '../../core/identities/places.ts';
 import { NOBODY } from '../../core/identities/stored.ts';
-import { isSignInUrl, loginOf } from '../../core/identities/turns.ts';
+import { isSignInUrl } from '../../core/identities/turns.ts';
 import { insertionPoints } from '../../core/insertion/points.ts';
 import { maskExchange } from '../../core/masked-exchange.ts';
 import type { Query } from '../../core/query/query.ts';
 import { choosePoints } from '../../core/scan/choose-points.ts';
 import { MARKER } from '../../core/scan/markers.ts';
 import type { AuditPlan, Samples } from '../../core/scan/plan.ts';
+import { isSignIn } from '../../core/scan/sign-in.ts';
 import type { Target } from '../../core/scan/target.ts';
 import { pathOf, type Route } from '../../core/site-map/route.ts';
 import { splitUrl } from '../../core/site-map/template.ts';
@@ -37,12 +37,6 @@ function takesInput(summary: ExchangeSummary): boolean {
   if (summary.status === 0 || STREAM.test(summary.resourceType) || summary.mediaType === 'text/event-stream')
     return false;
   return !isStatic(summary) || (summary.method !== 'OPTIONS' && query.includes('=') && !FILE.test(path));
-}
-
-function isSignIn(request: HttpRequest): boolean {
-  const { origin, path } = splitUrl(request.url);
-  const isToSignIn = request.method === 'POST' && isSignInUrl(request.url) && loginOf(request) !== undefined;
-  return isToSignIn && riskOfUrl(origin + path) !== 'destructive';
 }
 
 function startsSession(exchange: Exchange): boolean {

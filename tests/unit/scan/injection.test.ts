@@ -129,7 +129,11 @@ describe('NoSQL injection', () => {
 describe('other interpreters', () => {
   const shell = (line) => escape(spawnSync('sh', ['-c', line], { timeout: 5000, input: '' }).stdout);
   const evaluate = (code) => runInNewContext(code, {}, { timeout: 5000 });
-  const FILES = { '/srv/docs/terms.txt': 'Terms', '/etc/passwd': 'root:x:0:0:root:/root:/bin/sh' };
+  const FILES = {
+    '/srv/terms': 'Terms',
+    '/srv/docs/terms.txt': 'Terms',
+    '/etc/passwd': 'root:x:0:0:root:/root:/bin/sh',
+  };
   const file = (path) => FILES[posix.normalize(path)] ?? { status: 404 };
   test.each([
     ['command-injection', 'a', (v) => shell(`true ${v} --quiet`)],
@@ -149,6 +153,16 @@ describe('other interpreters', () => {
     expect((await auditOf(app, { path: `/page?v=${value}` })).found).toEqual([`${check} query:v`]);
   });
 
+  test('a path segment is audited when its route has a 404 of its own', async () => {
+    const app = (_, { url }) => {
+      const [, folder, name] = url.split('/');
+      return folder === 'docs'
+        ? (FILES[posix.join('/srv', decodeURIComponent(name))] ?? { status: 404, body: 'No such text' })
+        : { status: 404 };
+    };
+    expect((await auditOf(app, { path: '/docs/terms' })).found).toEqual(['path-traversal path:2']);
+  });
+
   test('a write that takes any file name is never given a path', async () => {
     const { requests } = await auditOf(() => 'Stored', { body: 'filename=notes.txt' });
     expect(requests.filter(({ body }) => /passwd|win\.ini/.test(body.toString()))).toEqual([]);
@@ -158,6 +172,7 @@ describe('other interpreters', () => {
 test.each([
   ['echoes without punctuation', (v) => `Results for ${v?.replace(/\W/g, '')}`],
   ['echoes the start', (v) => `Results for ${escape(v?.slice(0, 20))}`],
+  ['echoes the key of an array', (_, { fields }) => `Unknown action ${[...fields.keys()][0].replace(/\W/g, ' ')}`],
   ['fails on any quote', (v) => ({ status: /['"]/.test(v) ? 500 : 200 })],
   ['fails on anything but a number', (v) => ({ status: /^\d+$/.test(v) ? 200 : 500 })],
   ['takes the leading number', (v) => cities(rows('SELECT * FROM people WHERE id = ?', Number.parseInt(v)))],
