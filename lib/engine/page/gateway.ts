@@ -3,6 +3,7 @@ import { Cancelled, errorMessage, NotNow } from '../../core/errors.ts';
 import { type Exchange, type Header, headerValue, type HttpRequest, type HttpResponse } from '../../core/exchange.ts';
 import { fenceHeaders } from '../../core/page/fence-headers.ts';
 import { Reach } from '../../core/page/reach.ts';
+import { redirectTarget } from '../../core/request/redirects.ts';
 import type { DebugSession } from '../../platform/debugger.ts';
 import type { Desk } from '../desk.ts';
 import type { Warrant } from '../egress/egress.ts';
@@ -149,6 +150,12 @@ export class Gateway {
     if (sent) this.#options.onExchange?.(sent, asked);
     const response = decision === 'send' ? sent?.response : decision.answer;
     if (isPage) this.outcome = { status: response?.status, exchangeId: sent?.id, failure: sent?.error };
+    // The browser does not hold a redirect against its allowlist, so it is never given one that leads out.
+    const next = redirectTarget(asked.url, response)?.href;
+    if (next !== undefined && !this.#desk.workspace.scope.includes(next)) {
+      this.onAnnounced(next, asked.resourceType, isPage);
+      return undefined;
+    }
     if (response && asked.isNavigation) await this.#credentials.prepare(asked.url);
     return response;
   }
