@@ -7,6 +7,10 @@ await zip({
   root: ROOT,
   // Apart from the build that `npm start` loads, which must keep its key.
   outDirTemplate: 'store',
-  // The Chrome Web Store refuses a manifest with a key, and assigns an id of its own.
-  hooks: { 'build:manifestGenerated': (_, manifest) => void delete manifest.key },
+  hooks: {
+    // The Chrome Web Store refuses a manifest with a key, and assigns an id of its own.
+    'build:manifestGenerated': (_, manifest) => {
+      delete manifest.key;
+    },
+  },
 });

@@ -1,12 +1,13 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { globSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { globSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text as readText } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
+import { EXTENSION_KEY } from '../../lib/protocol/extension.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { callTool } from '../../server/cli/call-tool.ts';
 import { accounts } from '../../server/demo/records.ts';
@@ -128,4 +129,22 @@ test('a git URL, installed globally, runs the main job', async () => {
   const installed = join(prefix, 'lib/node_modules/sidescope');
   expectBuildsOnly(installed);
   await expectMainJob(join(prefix, 'bin/sidescope'), installed, env);
+});
+
+test("npm run zip gives the store an extension with icons and no key, and leaves the checkout's build alone", async () => {
+  const archive = join(ROOT, `.output/sidescope-${manifest.version}-chrome.zip`);
+  rmSync(archive, { force: true });
+  await run('npm', ['run', 'zip'], { cwd: ROOT, env: shell(dirname(process.execPath)) });
+
+  const read = (path) => readFileSync(join(ROOT, '.output', path));
+  const store = JSON.parse(read('store/manifest.json'));
+  const { key, ...unpacked } = JSON.parse(read('chrome-mv3/manifest.json'));
+  expect({ key, store }).toEqual({ key: EXTENSION_KEY, store: unpacked });
+  expect(store.version).toBe(manifest.version);
+  expect(store.description).toMatch(/^.{20,132}$/);
+  // A PNG's width is at byte 16, and a zip holds its files' names as plain text.
+  for (const size of [16, 32, 48, 128]) expect(read(`store/${store.icons[size]}`).readUInt32BE(16)).toBe(size);
+  const zipped = readFileSync(archive, 'latin1');
+  expect(Object.keys(filesIn(join(ROOT, '.output/store'))).filter((path) => !zipped.includes(path))).toEqual([]);
+  expect(zipped.includes('.js.map')).toBe(false);
 });
