@@ -46,7 +46,10 @@ export async function startHostileTarget() {
     if (pathname === '/field') return reply('text/html', `<input name=note onchange="fetch('/echo?note=' + value)">`);
     if (pathname === '/app.js') return reply('text/javascript', SCRIPT);
     if (pathname === '/events') return reply('text/event-stream', `data: {"hello":"${PLANTED.cookie}"}\n\n`);
-    if (pathname === '/redirect') return response.writeHead(307, { location: searchParams.get('to') }).end();
+    if (pathname === '/redirect') {
+      const location = (searchParams.get('to') ?? '/').replace(/[^ -~]+/g, encodeURIComponent);
+      return response.writeHead(307, { location }).end();
+    }
     if (pathname === '/login') {
       return reply('application/json', JSON.stringify({ access_token: PLANTED.bearer, id_token: JWT }), {
         'set-cookie': `sid=${PLANTED.cookie}; HttpOnly`,
