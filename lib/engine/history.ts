@@ -29,8 +29,8 @@ export class History {
     this.#reporting = reporting;
   }
 
-  async add(exchange: NewExchange): Promise<number> {
-    this.#secrets.vault.learn(exchange);
+  async add(exchange: NewExchange, isGenerated = false): Promise<number> {
+    this.#secrets.vault.learn(exchange, isGenerated);
     const [id = 0] = await this.#write(weigh(exchange), () => this.#store.add([exchange]));
     return id;
   }

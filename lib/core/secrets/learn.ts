@@ -109,17 +109,24 @@ function learnResponse(
   if (text && !isRepeat(text)) learn(findInBody(response.headers, text).all, placeInResponse);
 }
 
-export function learnExchange(registry: Registry, { source, request, response }: NewExchange, repeats: Repeats): void {
+/** `isGenerated` says that a job filled values in. A word list in a password field is not the tester's passwords. */
+export function learnExchange(
+  registry: Registry,
+  { source, request, response }: NewExchange,
+  repeats: Repeats,
+  isGenerated: boolean,
+): void {
   const origin = originOf(request.url);
   const record = useRecorder(registry, origin);
-  const isAgent = source === 'agent';
+  const author = source === 'agent' ? 'agent' : isGenerated ? 'unknown' : 'tester';
+  const isTesters = author === 'tester';
   const fresh = (side: string, { headers }: Message): readonly Header[] =>
-    isAgent ? headers : repeats.freshHeaders(`${side} ${origin}`, headers, registry.revision);
+    isTesters ? repeats.freshHeaders(`${side} ${origin}`, headers, registry.revision) : headers;
   const readings = readRequest(request, fresh('to', request));
-  for (const { findings } of readings) registry.keep(findings, () => (isAgent ? 'agent' : 'tester'));
-  if (!isAgent) for (const reading of readings) learnPlaces(registry, reading, record);
+  for (const { findings } of readings) registry.keep(findings, () => author);
+  if (isTesters) for (const reading of readings) learnPlaces(registry, reading, record);
   if (!response) return;
-  const sent = isAgent ? valuesOf(readings) : undefined;
+  const sent = isTesters ? undefined : valuesOf(readings);
   const authorOf = ({ value }: Finding): Author => (sent?.has(value) ? 'agent' : 'target');
   learnResponse(
     registry,
@@ -127,7 +134,7 @@ export function learnExchange(registry: Registry, { source, request, response }:
     fresh('from', response),
     authorOf,
     record,
-    (text) => !isAgent && repeats.isRepeat(`${mediaType(response.headers)} ${request.url}`, text),
+    (text) => isTesters && repeats.isRepeat(`${mediaType(response.headers)} ${request.url}`, text),
   );
 }
 

@@ -32,8 +32,8 @@ export class Vault {
     return this.#lens.text(text, 'tester');
   }
 
-  learn(exchange: NewExchange): void {
-    learnExchange(this.registry, exchange, this.#repeats);
+  learn(exchange: NewExchange, isGenerated = false): void {
+    learnExchange(this.registry, exchange, this.#repeats, isGenerated);
   }
 
   learnStreamMessage(url: string, message: StreamMessage): void {

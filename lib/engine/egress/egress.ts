@@ -37,6 +37,11 @@ export interface Warrant {
 
 const FAST_RATE = 100;
 
+/** `isGenerated` is for a request whose values a job or a page filled in. */
+type About = Partial<Pick<NewExchange, 'parentId' | 'identity' | 'remarks' | 'resourceType'>> & {
+  isGenerated: boolean;
+};
+
 type Flight = Transmitted & Pick<NewExchange, 'startedAt' | 'durationMs'>;
 
 /** The single way out to a target: scope, permit, audit, rate, send, record. Every redirect hop passes it afresh. */
@@ -58,8 +63,13 @@ export class Egress {
     if (unseen) throw new Denied(`Not sent, because the approval does not cover this: ${unseen}`);
 
     const { lens } = this.#workspace.secrets;
+    const isGenerated = order.edits.insertions !== undefined;
     let request = first;
-    let exchange = await this.#sendOne(request, { parentId: order.originalId, identity, remarks }, warrant);
+    let exchange = await this.#sendOne(
+      request,
+      { parentId: order.originalId, identity, remarks, isGenerated },
+      warrant,
+    );
     const hops: Sent['hops'] = [maskExchange(exchange, lens)];
     if (!followRedirects) return { hops };
 
@@ -71,7 +81,7 @@ export class Egress {
       try {
         requireScope(this.#workspace.scope, target.href);
         request = sendable(chain.next(request, exchange.response, target), exchange.response.protocol);
-        exchange = await this.#sendOne(request, { parentId: exchange.id, identity }, warrant);
+        exchange = await this.#sendOne(request, { parentId: exchange.id, identity, isGenerated }, warrant);
       } catch (error) {
         return { hops, stoppedBecause: errorMessage(error) };
       }
@@ -85,14 +95,10 @@ export class Egress {
     about: Pick<NewExchange, 'identity' | 'resourceType'>,
     warrant: Warrant,
   ): Promise<Exchange> {
-    return this.#sendOne(sendable(request, ''), about, warrant);
+    return this.#sendOne(sendable(request, ''), { ...about, isGenerated: warrant.inBulk === true }, warrant);
   }
 
-  async #sendOne(
-    asked: HttpRequest,
-    about: Partial<Pick<NewExchange, 'parentId' | 'identity' | 'remarks' | 'resourceType'>>,
-    warrant: Warrant,
-  ): Promise<Exchange> {
+  async #sendOne(asked: HttpRequest, { isGenerated, ...about }: About, warrant: Warrant): Promise<Exchange> {
     const { audit, history, secrets } = this.#workspace;
     const { caller, tool, permit } = warrant;
     this.#checkRules(asked.url, tool);
@@ -134,7 +140,7 @@ export class Egress {
       source: caller.actor === 'tester' ? 'tester' : 'agent',
       resourceType: about.resourceType ?? 'fetch',
     };
-    const id = await history.add(exchange).catch((cause: unknown) => {
+    const id = await history.add(exchange, isGenerated).catch((cause: unknown) => {
       throw new Error(`The request was sent, but its record could not be stored: ${errorMessage(cause)}`, { cause });
     });
     const end = {
@@ -146,7 +152,9 @@ export class Egress {
     if (about.identity)
       await this.#workspace.identities.absorb(about.identity, warrant.absorbable?.(exchange) ?? exchange);
     // The request has left, so a failure to log its end must not look like one to send it. It reads as unknown.
-    await audit.update(entry, end).catch(() => {});
+    const logged = audit.update(entry, end).catch(() => {});
+    // A job's step is stored next, and shares this transaction.
+    if (!warrant.inBulk) await logged;
     return { ...exchange, id };
   }
 

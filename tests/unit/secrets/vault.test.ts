@@ -59,6 +59,13 @@ describe('by value', () => {
     },
   );
 
+  test('a word that the tester fuzzed a password with is masked only there, and a token anywhere', () => {
+    const vault = new Vault([]);
+    for (const value of ['football', TOKEN]) vault.learn({ ...exchange(login(value)), source: 'tester' }, true);
+    expect(blocks(vault.lens.body(login('football')))).toBe('user=ann&password=█');
+    expect(blocks(vault.lens.text(`A football and ${TOKEN}`))).toBe('A football and █');
+  });
+
   test('a passphrase that reads like a message is masked once it has been sent', () => {
     const sent = request('/login', {}, '{"password":"My password is long"}');
     expect(blocks(vaultOf(exchange(sent)).lens.body(sent))).toBe('{"password":"█"}');
