@@ -15,8 +15,10 @@ const TAB_WIDTH = 66;
 /** For the menu's button and the recording state. */
 const KEPT_WIDTH = 130;
 
+const capped = (count: number): string => (count > 99 ? '99+' : String(count));
+
 function Count({ of = 0 }: { of: number | undefined }): VNode | null {
-  return of > 0 ? <span class="count">{of > 99 ? '99+' : of}</span> : null;
+  return of > 0 ? <span class="count">{capped(of)}</span> : null;
 }
 
 export function tabId(tab: PanelTab): string {
@@ -73,7 +75,11 @@ export function PanelTabs({ children }: { children: ComponentChildren }): VNode 
         ))}
       </div>
       <span class="more-tabs" hidden={spare.length === 0}>
-        <MenuButton icon={ChevronsRight} label="More views" items={() => Object.fromEntries(items)}>
+        <MenuButton
+          icon={ChevronsRight}
+          label={waiting > 0 ? `More views (${capped(waiting)})` : 'More views'}
+          items={() => Object.fromEntries(items)}
+        >
           <Count of={waiting} />
         </MenuButton>
       </span>
