@@ -29,7 +29,15 @@ export const CLOSED = {
 
 /** Those pages, and an account whose forms take each token once. */
 export async function startAuditTarget() {
-  const state = { fixed: false, session: '', token: '', motto: 'Onward', notes: [], saved: [], onRequest: () => {} };
+  const state = {
+    fixed: false,
+    session: '',
+    token: '',
+    motto: 'Onward',
+    notes: [],
+    saved: [],
+    onRequest: async () => {},
+  };
   const form = (action, field) => {
     state.token = crypto.randomUUID();
     return `<form method="post" action="${action}"><input type="hidden" name="csrf" value="${state.token}">${field}<button>Save</button></form>`;

@@ -1,6 +1,6 @@
 import { isBrowsed, isStatic } from '../../core/access/samples.ts';
 import { isDestructive, onlyReads } from '../../core/crawl/reads.ts';
-import type { Exchange, ExchangeSummary, HttpRequest } from '../../core/exchange.ts';
+import type { Exchange, ExchangeSummary } from '../../core/exchange.ts';
 import { siteFor, takeReceived } from '../../core/identities/jar.ts';
 import { carriesCsrfToken } from '../../core/identities/places.ts';
 import { NOBODY } from '../../core/identities/stored.ts';

@@ -6,7 +6,7 @@ import { insertionPoints } from '../../insertion/points.ts';
 import { isRecord, parseJson } from '../../select/json.ts';
 import { splitUrl, templateSegments } from '../../site-map/template.ts';
 import { decodeJwt } from '../../tokens/jwt.ts';
-import { type Answer, hasFailed, headerOf } from '../answer.ts';
+import { type Answer, headerOf, isPage } from '../answer.ts';
 import type { Baseline } from '../likeness.ts';
 import type { CheckText, Flaw } from '../probe.ts';
 import { firstOf, twice } from '../repeat.ts';
@@ -44,9 +44,9 @@ interface Held {
   points: string[];
 }
 
-function tokensIn(request: HttpRequest): Held[] {
+function tokensIn(request: HttpRequest, forPage: boolean): Held[] {
   const points = insertionPoints({ ...request, text: () => bodyText(request) });
-  const tokens = points.filter(({ value }) => WHOLE_TOKEN.test(value));
+  const tokens = points.filter(({ kind, value }) => WHOLE_TOKEN.test(value) && !(forPage && kind === 'header'));
   const byToken = Map.groupBy(tokens, ({ value }) => value);
   return Array.from(byToken, ([token, own]) => ({ token, points: own.map(({ id }) => id) })).slice(0, MOST_TOKENS);
 }
@@ -70,23 +70,28 @@ async function forge(sender: Sender, held: Held, { answer: baseline, alike }: Ba
   const isServed = (answer: Answer): boolean =>
     !isRefused(answer) && (target.writes ? isRoutedAlike(answer, baseline) : alike(answer, baseline));
 
-  let needsToken = true;
-  return firstOf(Object.entries(forgeries), ([kind, write]) =>
-    twice(async (): Promise<Flaw | undefined> => {
-      if (!needsToken) return undefined;
-      const forged = write();
-      const proof = await send(forged);
-      if (!isServed(proof)) return undefined;
-      const control = await send(probe.markers.word());
-      needsToken = !isServed(control) && !(hasFailed(control) && control.status !== 500);
-      const seen = 'A forged token gets what the true one gets. The control, whose token is nonsense, does not.';
-      const highlights = mark('request.headers', forged);
-      return needsToken ? { check: jwtUnverified, target, kind, proof, control, seen, highlights } : undefined;
-    }),
-  );
+  // Most routes need no token, and this one request clears those.
+  if (isServed(await send(probe.markers.word()))) return undefined;
+  return firstOf(Object.entries(forgeries), async ([kind, write]): Promise<Flaw | undefined> => {
+    const proof = await twice(() => send(write()).then((answer) => (isServed(answer) ? answer : undefined)));
+    const control = proof && (await send(probe.markers.word()));
+    if (!proof || !control || isServed(control) || control.status === 0 || control.status > 500) return undefined;
+    const seen = 'A forged token gets what the true one gets. The control, whose token is nonsense, does not.';
+    return {
+      check: jwtUnverified,
+      target,
+      kind,
+      proof,
+      control,
+      seen,
+      highlights: mark('request.headers', proof.sent.trim().split(' ')[0]),
+    };
+  });
 }
 
 /** `fresh` is an answer to the user's tokens as they are now. */
 export function findUnverifiedJwt(sender: Sender, fresh: Answer, baseline: Baseline): Promise<Flaw | undefined> {
-  return firstOf(tokensIn(fresh.exchange.request), (held) => forge(sender, held, baseline));
+  // An identity's bearer token goes to every route, but a browser sends none when it opens a page.
+  const forPage = isPage(fresh) && sender.recorded.exchange.resourceType === 'document';
+  return firstOf(tokensIn(fresh.exchange.request, forPage), (held) => forge(sender, held, baseline));
 }
