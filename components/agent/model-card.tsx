@@ -16,8 +16,9 @@ export function ModelCard({ model }: { model: ModelStatus }): VNode {
       <section class="card stack">
         <h2>Model</h2>
         <p>
-          The agent server’s environment sets the model{current && ` to ${current.provider}:${current.name}`}. To change
-          it or its key, edit <code>SIDESCOPE_MODEL</code> or the provider’s key variable there, and restart the server.
+          {current ? `The agent uses ${current.provider}:${current.name}.` : 'The agent server has no model yet.'} Only
+          whoever runs the server can change that, by restarting it with <code>SIDESCOPE_MODEL</code> and the provider’s
+          key variable.
         </p>
       </section>
     );

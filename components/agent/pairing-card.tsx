@@ -16,8 +16,8 @@ export function PairingCard(): VNode {
       >
         <h2>Pair with an agent server</h2>
         <p class="hint">
-          Run <code>sidescope serve</code> and enter the code that it prints. Recording, traffic and slash commands work
-          without a server.
+          Run <code>sidescope serve</code> and enter the code that it prints. For a team’s server, enter the code or
+          token that its operator gave you. Recording, traffic and slash commands work without a server.
         </p>
         <Field label="Server URL">
           <input
@@ -27,8 +27,8 @@ export function PairingCard(): VNode {
             required
           />
         </Field>
-        <Field label="Pairing code">
-          <input name="code" class="mono" required />
+        <Field label="Pairing code or token">
+          <input name="code" class="mono" autocomplete="off" required />
         </Field>
         <div class="row end">
           <button class="primary">Pair</button>
