@@ -22,7 +22,10 @@ export function enforceRevocations(db: Database, open: OpenRequests, agent: Agen
     }
     const revoked = db.selectFrom('accounts').select('id').where('revoked_at', 'is not', null);
     const running = db.selectFrom('sessions').select(['id', 'account']).where('run_id', 'is not', null);
-    for (const { id } of await running.where('account', 'in', revoked).execute()) await agent.stop(id);
+    for (const { id, account } of await running.where('account', 'in', revoked).execute()) {
+      await agent.stop(id);
+      log.info({ sessionId: id, account }, "revoked account's run stopped");
+    }
   }
 
   let checking: Promise<void> | undefined;
