@@ -34,6 +34,8 @@ export interface TaskStep {
   taskId: string;
   index: number;
   result?: Omit<TaskResult, 'index'>;
+  /** How many requests its task had sent when it ended. */
+  sentByThen?: number;
 }
 
 export interface TaskRecord extends TaskInfo {

@@ -74,6 +74,7 @@ const step = z.looseObject({
   taskId: text,
   index: count,
   result: z.looseObject({ text, group: text, exchangeId: count.optional() }).optional(),
+  sentByThen: count.optional(),
 }) satisfies z.ZodType<TaskStep>;
 
 const endpoint = z.looseObject({

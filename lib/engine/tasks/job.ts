@@ -55,7 +55,7 @@ export function createJob({ record, steps, halted, rules, onProgress }: JobOptio
       if (error instanceof NotNow || error instanceof Cancelled) throw error;
       outcome = { text: `Step ${index + 1} was skipped. ${errorMessage(error)}`, group: 'skipped' };
     } finally {
-      await steps.end(index, outcome);
+      await steps.end(index, outcome, record.requestsSent);
     }
     return outcome;
   }

@@ -27,11 +27,13 @@ export class StepLog {
   }
 
   /** With no result, the step sent nothing and can be run later. */
-  async end(index: number, result: TaskStep['result']): Promise<void> {
+  async end(index: number, result: TaskStep['result'], sentByThen: number): Promise<void> {
     const taskId = this.#taskId;
     try {
       await this.#db.write([
-        result ? { store: 'steps', put: { taskId, index, result } } : { store: 'steps', delete: [taskId, index] },
+        result
+          ? { store: 'steps', put: { taskId, index, result, sentByThen } }
+          : { store: 'steps', delete: [taskId, index] },
       ]);
     } finally {
       this.#underWay.delete(index);
@@ -40,6 +42,12 @@ export class StepLog {
 
   async count(): Promise<number> {
     return Math.max(0, (await this.#db.read.count('steps', this.#range())) - this.#underWay.size);
+  }
+
+  /** What a worker that was killed had done. */
+  async progress(): Promise<{ done: number; sent: number }> {
+    const steps = await this.#db.read.getAll('steps', this.#range());
+    return { done: steps.length, sent: steps.reduce((most, { sentByThen = 0 }) => Math.max(most, sentByThen), 0) };
   }
 
   async results(most?: number): Promise<TaskResult[]> {

@@ -53,9 +53,12 @@ export class Task {
     const { record } = this;
     const wasRunning = record.state === 'running';
     if (wasRunning) {
-      const sinceSaved = record.resumable ? (await this.steps.count()) - record.done : 0;
-      record.done += sinceSaved;
-      record.requestsSent += sinceSaved;
+      if (record.resumable) {
+        const { done, sent } = await this.steps.progress();
+        // A step that was cut off is taken to have sent one request.
+        record.requestsSent = Math.max(sent, record.requestsSent + done - record.done);
+        record.done = done;
+      }
       record.state = record.resumable ? 'paused' : 'failed';
       record.message = `The extension restarted. ${record.resumable ? 'Resume it to carry on.' : 'Its outcome is unknown.'}`;
       record.untold = record.caller.actor === 'agent';
