@@ -96,7 +96,7 @@ export function clientOf({ url, token }) {
 }
 
 export async function pairDevice(server) {
-  const { body } = await server.request('POST', '/api/v1/pair', { code: server.createPairingCode() });
+  const { body } = await server.request('POST', '/api/v1/pair', { code: await server.createPairingCode() });
   return { ...clientOf({ url: server.url, token: body.token }), token: body.token };
 }
 
