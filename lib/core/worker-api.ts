@@ -9,11 +9,11 @@ import type { FilesApi, Transfer } from './files-api.ts';
 import type { FindingsApi, FindingsState } from './findings/findings-api.ts';
 import type { IdentitiesApi, IdentitiesState } from './identities/identities-api.ts';
 import type { PageApi, PageState } from './page/api.ts';
-import type { CrawlApi, CrawlState } from './crawl/api.ts';
-import type { ScanApi, ScanState } from './scan/api.ts';
-import type { FuzzApi, FuzzState } from './fuzz/api.ts';
+import type { CrawlApi } from './crawl/api.ts';
+import type { ScanApi } from './scan/api.ts';
+import type { FuzzApi } from './fuzz/api.ts';
 import type { CallbackApi, CallbackState } from './callbacks/api.ts';
-import type { ScriptApi, ScriptState } from './scripts/api.ts';
+import type { ScriptApi } from './scripts/api.ts';
 import type { Verdict } from './scope/scope.ts';
 import type { Secret } from './secrets/secret.ts';
 import type { TaskInfo, TaskResult } from './task.ts';
@@ -39,17 +39,7 @@ interface Problem {
 
 /** A view gets all of this when it connects, and then each field as it changes. */
 export interface WorkerState
-  extends
-    ChatState,
-    WorkbenchState,
-    FindingsState,
-    IdentitiesState,
-    PageState,
-    CrawlState,
-    ScanState,
-    FuzzState,
-    CallbackState,
-    ScriptState {
+  extends ChatState, WorkbenchState, FindingsState, IdentitiesState, PageState, CallbackState {
   /** The active one. Everything below belongs to it. */
   engagement: Engagement;
   engagements: readonly Pick<Engagement, 'id' | 'name'>[];

@@ -3,11 +3,7 @@ import { INITIAL_FINDINGS_STATE } from '../core/findings/findings-api.ts';
 import { INITIAL_IDENTITIES_STATE } from '../core/identities/identities-api.ts';
 import { INITIAL_WORKBENCH_STATE } from '../core/workbench-api.ts';
 import { INITIAL_PAGE_STATE } from '../core/page/api.ts';
-import { INITIAL_CRAWL_STATE } from '../core/crawl/api.ts';
-import { INITIAL_SCAN_STATE } from '../core/scan/api.ts';
-import { INITIAL_FUZZ_STATE } from '../core/fuzz/api.ts';
 import { INITIAL_CALLBACK_STATE } from '../core/callbacks/api.ts';
-import { INITIAL_SCRIPT_STATE } from '../core/scripts/api.ts';
 import type { WorkerState } from '../core/worker-api.ts';
 
 type Listener = (changes: Partial<WorkerState>) => void;
@@ -27,11 +23,7 @@ export class State {
       ...INITIAL_FINDINGS_STATE,
       ...INITIAL_IDENTITIES_STATE,
       ...INITIAL_PAGE_STATE,
-      ...INITIAL_CRAWL_STATE,
-      ...INITIAL_SCAN_STATE,
-      ...INITIAL_FUZZ_STATE,
       ...INITIAL_CALLBACK_STATE,
-      ...INITIAL_SCRIPT_STATE,
       engagement,
       engagements: [],
       seenHosts: [],

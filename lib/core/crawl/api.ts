@@ -14,7 +14,3 @@ export interface CrawlApi {
   /** Sends nothing. It fails as the call itself would. */
   previewScan(tool: ScanTool, args: Record<string, unknown>): Promise<ScanPreview>;
 }
-
-export interface CrawlState {}
-
-export const INITIAL_CRAWL_STATE: CrawlState = {};

@@ -38,7 +38,3 @@ export interface FuzzApi {
   listFuzzResults(taskId: string, sort: FuzzSort, range: Range): Promise<Page<FuzzRow>>;
   exportFuzzResults(taskId: string, sort: FuzzSort): Promise<Blob>;
 }
-
-export interface FuzzState {}
-
-export const INITIAL_FUZZ_STATE: FuzzState = {};

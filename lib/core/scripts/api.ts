@@ -7,7 +7,3 @@ export interface ScriptApi {
   trustScript(name: string, code: string): Promise<void>;
   deleteScript(name: string): Promise<void>;
 }
-
-export interface ScriptState {}
-
-export const INITIAL_SCRIPT_STATE: ScriptState = {};
