@@ -31,6 +31,11 @@ export const customEvent = z.discriminatedUnion('name', [
   }),
   // From here on, the model is given `summary` in place of the older messages. The chat keeps all of them.
   z.object({ name: z.literal('sidescope.compacted'), value: z.object({ summary: z.string() }) }),
+  // The model is given only `text` of this call's result or, with no call, of a message that is too long for it.
+  z.object({
+    name: z.literal('sidescope.cut'),
+    value: z.object({ toolCallId: z.string().optional(), text: z.string() }),
+  }),
   // This message of the tester's, and all that came after it, no longer count. It comes only between runs.
   z.object({ name: z.literal('sidescope.rewound'), value: z.object({ messageId: z.string() }) }),
 ]);
