@@ -10,6 +10,7 @@ export const commands = {
   start: { entry: 'server/main.ts', needs: commandLineNeeds },
   test: { entry: 'scripts/test.ts', needs: () => ({ browser: true, build: true }) },
   bench: { entry: 'bench/main.ts', needs: () => ({ browser: true, build: true }) },
+  eval: { entry: 'eval/main.ts', needs: () => ({ browser: true, build: !process.env.SIDESCOPE_EXTENSION_DIR }) },
   faults: { entry: 'scripts/faults.ts', needs: () => ({ browser: true, build: true }) },
   build: { needs: () => ({ build: true }) },
   package: { entry: 'scripts/release/build-package.ts', needs: () => ({ build: true }) },

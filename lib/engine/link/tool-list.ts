@@ -6,7 +6,7 @@ import { GROUP_META } from '../../protocol/mcp.ts';
 
 /** By a tool's verb. One that changes things counts as destructive and as not idempotent, unless it is here. */
 const ONLY_ADDS = /^(add|ask|create|draft|generate|import|pause|scan|take)_/;
-const SETTLES = /^(add|annotate|cancel|delete|pause|remove|take)_/;
+const SETTLES = /^(add|annotate|cancel|delete|pause|remove|take|update)_|^save_(?!note|identity)/;
 
 /** These reach the target, or the world beyond it, though their tier does not say so. */
 const REACHES_OUT = new Set(['run_script', 'ask_user_to_act', 'poll_callbacks']);
