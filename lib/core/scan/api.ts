@@ -1,7 +1,7 @@
 import type { Severity } from '../findings/finding.ts';
 import type { ActiveCheckId, ScanConfig } from './stored.ts';
 
-export interface ActiveCheckRow {
+interface ActiveCheckRow {
   id: ActiveCheckId;
   title: string;
   severity: Severity;

@@ -25,7 +25,7 @@ const FORWARDED: Point = {
   role: 'ambient',
 };
 
-export interface Sample {
+interface Sample {
   request: HttpRequest;
   /** From the masked request. */
   points: readonly InsertionPoint[];

@@ -1,6 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 
-export const MARKER_START = 'zq';
+const MARKER_START = 'zq';
 const MARKER_LETTERS = 7;
 export const MARKER = new RegExp(`${MARKER_START}[a-z]{${MARKER_LETTERS}}`);
 

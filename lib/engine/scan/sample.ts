@@ -25,7 +25,7 @@ const MOST_SHAPES = 12;
 const FILE = /\.(?:m?js|css|map|wasm|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|otf|mp[34]|webm)$/i;
 const STREAM = /^(?:websocket|eventsource|preflight)$/;
 
-export interface Wanted extends Pick<AuditPlan, 'identity' | 'stateChanging' | 'skip'> {
+interface Wanted extends Pick<AuditPlan, 'identity' | 'stateChanging' | 'skip'> {
   query?: Query;
   /** These alone, and even if they are replays. */
   ids?: ReadonlySet<number>;

@@ -71,7 +71,7 @@ function* openingsOf(url: string, { fragment, query, message, names }: Sources):
   if (message) yield { place: 'a posted message', fill: (value) => ({ message: value }) };
 }
 
-export interface ScriptedPage {
+interface ScriptedPage {
   target: Target;
   /** As it was recorded. It is shown again under each address, so whatever runs was put there by its own script. */
   page: Answer;

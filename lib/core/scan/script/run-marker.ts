@@ -9,7 +9,7 @@ const RAN = 'A harmless marker in the value ran as script in a browser: it count
 const HELD =
   "A harmless marker in the value became script. The page's Content-Security-Policy stopped it, and it ran once that was taken away.";
 
-export interface Delivery {
+interface Delivery {
   /** Where the value is shown. */
   page: Answer;
   planted?: Answer;
