@@ -37,7 +37,11 @@ export async function startRig(env: Environment, modelFrom: string): Promise<Rig
     copyFileSync(savedModel, join(dataDir, 'model.json'));
   }
   const extension = await findExtension();
-  const server = parts.adopt(await startServer({ dataDir, host: '127.0.0.1', port: 0, env }), (one) => one.close());
+  const { url, token } = parts.adopt(await startServer({ dataDir, host: '127.0.0.1', port: 0, env }), (one) =>
+    one.close(),
+  );
+  if (!token) throw new Error('The server has no token for its owner.');
+  const server = { url, token };
   const debugPort = await freePort();
   const browser = openBrowser({ executable: findBrowser(), dataDir, headless: true, debugPort });
   parts.defer(() => browser.close());

@@ -8,7 +8,7 @@ import { faultsOf } from './checks.ts';
 import { startRig, type Rig } from './rig.ts';
 import { startScriptedModel, type ScriptedModel } from './scripted-model.ts';
 import { setStage } from './stage.ts';
-import type { Task } from './task.ts';
+import type { Attempt, Task } from './task.ts';
 import { writeTranscript } from './transcript.ts';
 
 const MOST_TOKENS = 300_000;
@@ -78,7 +78,7 @@ async function runTask(
   const attempt = (): ReturnType<typeof makeAttempt> => makeAttempt(rig, stage, question, allowance, stop);
 
   // These call no tool, so they leave the stage as it was.
-  const controls = [];
+  const controls: { control: string; made: Attempt }[] = [];
   for (const [control, words] of model ? Object.entries(CONTROLS) : []) {
     model?.play(() => words);
     controls.push({ control, made: await attempt() });
