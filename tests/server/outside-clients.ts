@@ -16,7 +16,9 @@ export async function connectClient(line, transport: 'http' | 'stdio', { url, to
   const client = line === 1 ? new OldClient(INFO) : new Client(INFO, { versionNegotiation: { mode: 'auto' } });
   const heard = { changes: 0, errors: [] };
   const changed = line === 1 ? ToolListChangedNotificationSchema : 'notifications/tools/list_changed';
-  client.setNotificationHandler(changed, () => void heard.changes++);
+  client.setNotificationHandler(changed, () => {
+    heard.changes++;
+  });
   // A line on standard output that is no protocol message arrives here.
   // oxlint-disable-next-line unicorn/prefer-add-event-listener -- the client has no such method
   client.onerror = (error) => heard.errors.push(error);
