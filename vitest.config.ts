@@ -11,6 +11,9 @@ const IN_BROWSER = {
 /** It waits for six minutes, so it has a project of its own, which runs beside the others. */
 const IDLE_TEST = 'tests/browser/idle.test.ts';
 
+/** The server's tests run on both databases, but for those of a laptop's commands and files, and of the demo. */
+const WITHOUT_DATABASE = ['tests/server/{cli,demo,find-browser,migration,outside-settings}*'];
+
 export default defineConfig({
   test: {
     projects: [
@@ -21,6 +24,16 @@ export default defineConfig({
           // The extension uses Uint8Array's Base64 and hex methods, which Node 24 lacks.
           setupFiles: ['tests/support/byte-methods.ts'],
           testTimeout: 20_000,
+        },
+      },
+      {
+        test: {
+          name: 'postgres',
+          include: ['tests/server/**/*.test.ts'],
+          exclude: WITHOUT_DATABASE,
+          globalSetup: ['tests/support/postgres-setup.ts'],
+          setupFiles: ['tests/support/byte-methods.ts'],
+          testTimeout: 30_000,
         },
       },
       { test: { ...IN_BROWSER, name: 'browser', include: ['tests/browser/**/*.test.ts'], exclude: [IDLE_TEST] } },

@@ -4,23 +4,25 @@ import { createServer } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import type { Logger } from 'pino';
 import { Agent } from './agent/agent.ts';
+import { accountBudget } from './auth/budget.ts';
 import { createPairingCode } from './auth/pairing.ts';
 import { enforceRevocations } from './auth/revocation.ts';
 import { OWNER_ACCOUNT } from './auth/tables.ts';
 import { loadOwnerToken, Tokens } from './auth/tokens.ts';
 import { type ListenerOptions, startListener } from './callbacks/listener.ts';
 import { CallbackStore } from './callbacks/store.ts';
+import { openBackend } from './cluster/backend.ts';
 import { createApp } from './http/app.ts';
 import { listen, stopListening } from './http/listen.ts';
 import { Hub } from './hub/hub.ts';
-import { createOutsideEndpoint } from './hub/outside.ts';
+import { createOutside } from './hub/outside-accounts.ts';
 import { openLog } from './log.ts';
 import { ModelSettings, type Environment } from './models/settings.ts';
 import { Operations } from './operations/operations.ts';
 import { readSettings } from './operations/settings.ts';
 import { SkillLibrary } from './skills/library.ts';
+import { openStorage } from './store/open.ts';
 import { SessionStore } from './store/sessions.ts';
-import { openSqlite } from './store/sqlite.ts';
 
 export interface ServerOptions {
   dataDir: string;
@@ -52,7 +54,7 @@ export interface RunningServer {
   routes: { method: string; path: string }[];
   /** Fails readiness, and lets the work in hand finish. `close` comes next. */
   drain(): Promise<void>;
-  /** Ends the streams, and leaves unfinished runs for the next start to carry on. */
+  /** Ends the streams, and leaves unfinished runs for another replica or the next start to carry on. */
   close(): Promise<void>;
 }
 
@@ -61,7 +63,7 @@ const KEEP_ALIVE_MS = 6 * 60_000;
 
 export async function startServer({ dataDir, host, port, env, ...options }: ServerOptions): Promise<RunningServer> {
   const publicUrl = parsePublicUrl(options.publicUrl);
-  const { team } = options;
+  const { team, databaseUrl } = options;
   const settings = readSettings(env, publicUrl !== undefined);
   const models = new ModelSettings(team ? undefined : dataDir, env);
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
@@ -69,15 +71,18 @@ export async function startServer({ dataDir, host, port, env, ...options }: Serv
   // What has been opened is closed in reverse, on a failed start too.
   const opened = new AsyncDisposableStack();
   try {
-    const storage = opened.adopt(await openSqlite(dataDir), ({ db }) => db.destroy());
+    const storage = opened.adopt(await openStorage({ dataDir, databaseUrl }), ({ db }) => db.destroy());
     const { log } = team ?? opened.adopt(openLog(dataDir), ({ closeLog }) => closeLog());
     const { db } = storage;
     const token = team ? undefined : loadOwnerToken(dataDir);
-    const hub = new Hub();
-    const core = { sessions: new SessionStore(storage), hub, models, skills: new SkillLibrary(dataDir), log };
-    const agent = new Agent(core);
-    const outside = createOutsideEndpoint(hub, log, core.skills);
-    const operations = new Operations(settings, { ...core, agent });
+    const backend = opened.use(await openBackend(storage, databaseUrl, log));
+    const hub = new Hub(backend, log);
+    await hub.switchboard.sweep();
+    const skills = new SkillLibrary(dataDir);
+    const core = { sessions: new SessionStore(backend), hub, models, skills, budget: accountBudget(db), log };
+    const agent = new Agent(core, backend);
+    const outside = createOutside(core, backend.cluster);
+    const operations = new Operations(settings, { ...core, ...backend, agent });
     await operations.start();
     const closing = new AbortController();
     // Each open stream listens to it.
@@ -89,12 +94,12 @@ export async function startServer({ dataDir, host, port, env, ...options }: Serv
     const server = createServer({ noDelay: true, keepAliveTimeout: KEEP_ALIVE_MS });
     const addresses = { ...(await listen(server, host, port)), publicUrl, extensionId: options.extensionId };
     opened.defer(async () => {
-      // The browsers go first, so that ending the runs cancels nothing in them.
+      const handedOver = agent.close();
       hub.close();
-      agent.close();
       closing.abort();
       await outside.close();
       await stopListening(server);
+      await handedOver;
     });
     opened.use(enforceRevocations(db, operations.open, agent, log));
     const access = { db, tokens: new Tokens(db, token), operations, team: team !== undefined };

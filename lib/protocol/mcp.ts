@@ -8,8 +8,8 @@ export const SESSION_HEADER = 'Sidescope-Session-Id';
  * chat sessions. Both streams also get a comment line every `HEARTBEAT_MS`, so that a dead one can be told apart.
  */
 export const mcpStreamEvents = {
-  /** Always first. */
-  connection: z.object({ connectionId: z.string() }),
+  /** Always first. A server whose runs may be moving between replicas says how long a call may take to come again. */
+  connection: z.object({ connectionId: z.string(), redeliveryMs: z.number().min(0).max(60_000).optional() }),
   /** One JSON-RPC message. The reply goes up with the same session id in `SESSION_HEADER`. */
   message: z.object({ sessionId: z.string(), message: z.unknown() }),
   /** Another connection has claimed this session. */

@@ -1,116 +1,115 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ChatMessage } from '../../lib/protocol/sessions.ts';
+import { Changes } from '../changes.ts';
+import type { Backend } from '../cluster/backend.ts';
+import type { Topic } from '../cluster/cluster.ts';
+import type { Jobs } from '../cluster/jobs.ts';
 import type { SessionRow } from '../store/schema.ts';
-import { MAIN_THREAD, readState } from '../store/session-state.ts';
+import type { SessionEdit } from '../store/session-edit.ts';
+import { keyOf, type RunAttempt, type SessionRef } from '../store/session-ref.ts';
+import { holdRun } from './held-run.ts';
 import { maskMessage } from './mask.ts';
 import { acceptMessage, carryOn, placeOfMessage, rewind } from './messages.ts';
-import { drive } from './run.ts';
-import { Thread, type RunServices, type ThreadKey } from './thread.ts';
+import type { RunServices } from './thread.ts';
 import { endRun } from './transitions.ts';
 
-/** Takes messages in, and keeps one driver going for each thread that has work to do. */
+/** Takes messages in for any run, and drives the runs that this replica is given. */
 export class Agent {
+  /** On this replica. */
+  runCount = 0;
   readonly #services: RunServices;
-  /** By run and thread. */
-  readonly #drivers = new Map<string, { key: ThreadKey; controller: AbortController }>();
-  #closed = false;
+  readonly #jobs: Jobs;
+  /** Names a session whose run may have ended, moved, or been given more to do. */
+  readonly #stirred: Topic<string>;
+  readonly #changes = new Changes();
+  readonly #closing = new AbortController();
 
-  constructor(services: RunServices) {
+  constructor(services: RunServices, { cluster, jobs }: Backend) {
     this.#services = services;
+    this.#jobs = jobs;
+    this.#stirred = cluster.topic('runs');
+    this.#stirred.subscribe((key) => this.#changes.notify(key));
+    cluster.onGap(() => this.#changes.notifyAll());
   }
 
-  async resume(): Promise<void> {
-    for (const session of await this.#services.sessions.listRunning()) this.#driveAll(session);
+  resume(): Promise<void> {
+    return this.#jobs.takeRuns((run) => this.#hold(run));
   }
 
   /** Resolves once the message is stored. */
   async post(
-    sessionId: string,
+    ref: SessionRef,
     given: ChatMessage,
     { masked, replaces }: { masked: boolean; replaces?: string },
   ): Promise<void> {
     const { sessions, hub } = this.#services;
-    if (!masked && (await sessions.edit(sessionId, (session) => session.hasMessage(given.id)))) return;
+    if (!masked && (await sessions.edit(ref, (session) => session.hasMessage(given.id)))) return;
     const { message, engagementId } = masked
       ? { message: given, engagementId: undefined }
-      : await maskMessage(hub, await sessions.require(sessionId), given);
+      : await maskMessage(hub, await sessions.require(ref), given);
 
-    const row = await sessions.edit(sessionId, async (session) => {
+    await this.#steer(ref, async (session) => {
       session.row.engagement_id = engagementId ?? session.row.engagement_id;
-      if (await session.hasMessage(message.id)) return session.row;
+      if (await session.hasMessage(message.id)) return;
       if (replaces !== undefined) {
         const place = await placeOfMessage(session, replaces);
-        this.#abort((key) => key.sessionId === sessionId);
         await endRun(session, { type: 'cancelled' });
         await rewind(session, replaces, place);
       }
       await acceptMessage(session, message);
-      return session.row;
-    });
-    this.#driveAll(row);
-  }
-
-  async carryOn(sessionId: string): Promise<SessionRow> {
-    const row = await this.#services.sessions.edit(sessionId, async (session) => {
-      await carryOn(session);
-      return session.row;
-    });
-    this.#driveAll(row);
-    return row;
-  }
-
-  async stop(sessionId: string): Promise<SessionRow> {
-    return this.#services.sessions.edit(sessionId, async (session) => {
-      this.#abort((key) => key.sessionId === sessionId);
-      await endRun(session, { type: 'cancelled' });
-      return session.row;
     });
   }
 
-  async delete(sessionIds: readonly string[]): Promise<void> {
-    this.#abort((key) => sessionIds.includes(key.sessionId));
-    for (const id of sessionIds) this.#services.hub.forget(id);
-    await this.#services.sessions.wipe(sessionIds);
+  carryOn(ref: SessionRef): Promise<SessionRow> {
+    return this.#steer(ref, carryOn);
   }
 
-  /** Leaves the runs open in the store, for the next start to resume. */
-  close(): void {
-    this.#closed = true;
-    this.#abort(() => true);
+  stop(ref: SessionRef): Promise<SessionRow> {
+    return this.#steer(ref, (session) => endRun(session, { type: 'cancelled' }));
   }
 
-  #abort(matches: (key: ThreadKey) => boolean): void {
-    for (const { key, controller } of this.#drivers.values()) if (matches(key)) controller.abort();
+  async delete(refs: readonly SessionRef[]): Promise<void> {
+    await this.#services.sessions.wipe(refs);
+    for (const ref of refs) this.#stirred.publish(keyOf(ref));
   }
 
-  /** A row that is out of date does no harm, because a driver first checks that its thread has work. */
-  #driveAll(row: SessionRow): void {
-    const { id: sessionId, run_id: runId } = row;
-    if (runId === null) return;
-    const { waiting, subtasks } = readState(row);
-    for (const threadId of [...(waiting ? [] : [MAIN_THREAD]), ...subtasks.map(({ id }) => id)]) {
-      const key = { sessionId, runId, threadId };
-      this.#drive(key).catch((error: unknown) => this.#services.log.error({ ...key, error }, 'run could not be ended'));
-    }
+  /** Takes no more runs, and gives those that are here some time to finish. */
+  async drain(graceMs: number): Promise<void> {
+    await Promise.race([this.#jobs.stopTakingRuns(), sleep(graceMs, undefined, { ref: false })]);
   }
 
-  async #drive(key: ThreadKey): Promise<void> {
-    const name = `${key.runId} ${key.threadId}`;
-    if (this.#closed || this.#drivers.has(name)) return;
-    const controller = new AbortController();
-    this.#drivers.set(name, { key, controller });
-    this.#services.log.info(key, 'driving run');
+  /** Leaves the runs open in the store, for another replica or the next start. Their calls are not cancelled. */
+  close(): Promise<void> {
+    this.#closing.abort();
+    return this.#jobs.stopTakingRuns();
+  }
+
+  /** Changes a session from outside its run, and tells the replica that has the run. */
+  async #steer(ref: SessionRef, change: (session: SessionEdit) => Promise<void>): Promise<SessionRow> {
     try {
-      await drive(new Thread(this.#services, key, controller.signal), () => this.#follow(key));
+      return await this.#services.sessions.edit(ref, async (session) => {
+        await change(session);
+        return session.row;
+      });
     } finally {
-      this.#drivers.delete(name);
+      this.#stirred.publish(keyOf(ref));
     }
-    if (!controller.signal.aborted) await this.#follow(key);
   }
 
-  /** Brings the drivers into line with what a thread has just done. */
-  async #follow({ sessionId, runId }: ThreadKey): Promise<void> {
-    const row = await this.#services.sessions.find(sessionId);
-    if (row?.run_id !== runId) this.#abort((key) => key.runId === runId);
-    if (row) this.#driveAll(row);
+  async #hold(run: RunAttempt): Promise<void> {
+    const { sessions, log } = this.#services;
+    this.runCount++;
+    try {
+      if (run.attempt > 0) {
+        await sessions.takeOver(run);
+        this.#stirred.publish(keyOf(run));
+      }
+      await holdRun(this.#services, run, this.#changes, this.#closing.signal);
+    } catch (error) {
+      if (!this.#closing.signal.aborted) log.warn({ ...run, error }, 'run interrupted');
+      throw error;
+    } finally {
+      this.runCount--;
+    }
   }
 }

@@ -4,6 +4,7 @@ import { modelMessageSchema, type ModelMessage } from 'ai';
 import { z } from 'zod';
 import { customEvent } from '../../lib/protocol/events.ts';
 import { putArchive, type SessionArchive } from '../../lib/protocol/sessions.ts';
+import type { SessionRef } from '../store/session-ref.ts';
 import type { SessionStore } from '../store/sessions.ts';
 import { endRun } from './transitions.ts';
 
@@ -28,25 +29,25 @@ export const checkedArchive = putArchive.extend({
 });
 
 /** A run that is under way appears as if it had been stopped just now. The run itself carries on. */
-export function archiveSession(sessions: SessionStore, id: string): Promise<SessionArchive> {
-  return sessions.rehearse(id, async (session) => {
+export function archiveSession(sessions: SessionStore, ref: SessionRef): Promise<SessionArchive> {
+  return sessions.rehearse(ref, async (session) => {
     const { title, archived, updated_at: updatedAt } = session.row;
     await endRun(session, { type: 'cancelled' });
-    await session.save();
-    const [events, turns] = [await session.storedEvents(0), await session.main.wholeHistory()];
+    const events = [...(await session.storedEvents(0)), ...session.unsavedEvents()];
+    const turns = await session.main.wholeHistory();
     return { version: 1, title, archived: archived === 1, updatedAt, events, turns };
   });
 }
 
 export function restoreSession(
   sessions: SessionStore,
-  id: string,
+  ref: SessionRef,
   { engagementId, title, archived, updatedAt, events, turns }: z.infer<typeof checkedArchive>,
 ): Promise<void> {
-  return sessions.createFilled(id, engagementId, async (session) => {
+  return sessions.createFilled(ref, engagementId, async (session) => {
     for (const event of events) {
       const namesThread = event.type === EventType.RUN_STARTED || event.type === EventType.RUN_FINISHED;
-      session.emit(namesThread ? { ...event, threadId: id } : event);
+      session.emit(namesThread ? { ...event, threadId: ref.sessionId } : event);
       const custom = event.type === EventType.CUSTOM ? customEvent.safeParse(event).data : undefined;
       if (custom?.name === 'sidescope.usage') session.state.usage = custom.value;
     }

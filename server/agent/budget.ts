@@ -9,4 +9,4 @@ export interface Budget {
   spend(transaction: Database, account: string, usage: StepUsage): Promise<void>;
 }
 
-export const NO_BUDGET: Budget = { exhausted: () => Promise.resolve(undefined), spend: () => Promise.resolve() };
+export class OverBudget extends Error {}

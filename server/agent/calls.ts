@@ -12,11 +12,7 @@ const MAX_AT_ONCE = 6;
  * Runs a reply's calls. Neighbours that only read run side by side. Any other runs alone and in its turn: it may depend
  * on what came before, and the tester's answer to its approval card may cover the next.
  */
-export async function runCalls(
-  thread: Thread,
-  calls: readonly PendingCall[],
-  onChange: () => Promise<void>,
-): Promise<void> {
+export async function runCalls(thread: Thread, calls: readonly PendingCall[], onChange: () => void): Promise<void> {
   const batches: PendingCall[][] = [];
   for (const call of calls) {
     const last = batches.at(-1);
@@ -26,7 +22,7 @@ export async function runCalls(
   for (const batch of batches) {
     for (const call of batch.filter(staysHere)) {
       await runHere(thread, call);
-      await onChange();
+      onChange();
     }
     const waiting = batch.filter((call) => !staysHere(call));
     const work = async (): Promise<void> => {
@@ -56,6 +52,11 @@ async function runHere(thread: Thread, call: PendingCall): Promise<void> {
 async function runInBrowser(thread: Thread, call: PendingCall): Promise<void> {
   const { services, key, signal } = thread;
   signal.throwIfAborted();
-  const result = await deliver(services.hub, { ...call, sessionId: key.sessionId }, call.device, signal);
+  const result = await deliver(
+    services.hub,
+    { ...call, account: key.account, sessionId: key.sessionId },
+    call.device,
+    signal,
+  );
   await thread.edit((_, edit) => saveResult(edit, call, readResult(result)));
 }

@@ -9,7 +9,7 @@ export async function maskMessage(
   session: SessionRow,
   message: ChatMessage,
 ): Promise<{ message: ChatMessage; engagementId: string }> {
-  const route = { sessionId: session.id, device: session.holder };
+  const route = { account: session.account, sessionId: session.id, device: session.holder };
   const plain = [message.text, ...message.attachments.flatMap(({ label, text }) => [label, text])];
   const masking = hub.ask(route, (connection) => connection.mask(session.id, plain));
   const { engagementId, texts } = await masking.catch((error: unknown) => {

@@ -1,14 +1,15 @@
 /** The text and reasoning of a reply, while it is being streamed. */
 import { randomUUID } from 'node:crypto';
-import { EventType } from '@ag-ui/core';
+import { EventType, type AGUIEvent } from '@ag-ui/core';
 import type { Delta } from '../models/ask.ts';
 import type { SessionEdit } from '../store/session-edit.ts';
 import type { OpenReply } from '../store/session-state.ts';
 import type { ThreadEdit } from '../store/thread-edit.ts';
 
-type Message = OpenReply['messages'][number];
+export type Message = OpenReply['messages'][number];
 
-export function appendDelta(session: SessionEdit, thread: ThreadEdit, { kind, text: delta }: Delta): void {
+/** Gives the message that is now open. */
+export function appendDelta(session: SessionEdit, thread: ThreadEdit, { kind, text }: Delta): Message {
   const { messages } = (session.state.replies[thread.id] ??= { after: session.row.sequence, messages: [] });
   let open = messages.at(-1);
   if (open?.kind !== kind) {
@@ -17,8 +18,13 @@ export function appendDelta(session: SessionEdit, thread: ThreadEdit, { kind, te
     messages.push(open);
     startMessage(thread, open);
   }
+  thread.emit(contentEvent(open, text));
+  return open;
+}
+
+export function contentEvent({ id: messageId, kind }: Message, delta: string): AGUIEvent {
   const type = kind === 'text' ? EventType.TEXT_MESSAGE_CONTENT : EventType.REASONING_MESSAGE_CONTENT;
-  thread.emit({ type, messageId: open.id, delta });
+  return { type, messageId, delta };
 }
 
 /** Gives the reply's messages. */

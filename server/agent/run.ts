@@ -3,7 +3,9 @@ import { ModelFailure } from '../models/failure.ts';
 import type { ModelTraits } from '../models/traits.ts';
 import type { SessionEdit } from '../store/session-edit.ts';
 import { MAIN_THREAD } from '../store/session-state.ts';
+import { DatabaseAway } from '../store/storage.ts';
 import type { PendingCall, ThreadEdit } from '../store/thread-edit.ts';
+import { OverBudget } from './budget.ts';
 import { runCalls } from './calls.ts';
 import { discardReply } from './open-reply.ts';
 import { takeStep } from './step.ts';
@@ -19,13 +21,15 @@ type Work = { calls: PendingCall[] } | { traits: ModelTraits | undefined };
  * Drives a thread until it ends or has to wait. Each turn of the loop reads what to do next from the store, so a run that
  * a restart interrupted is driven just like a new one. `onChange` is called when a sub-task may have started.
  */
-export async function drive(thread: Thread, onChange: () => Promise<void>): Promise<void> {
+export async function drive(thread: Thread, onChange: () => void): Promise<void> {
   try {
     for (let work = await thread.edit(nextWork); work; work = await thread.edit(nextWork)) {
       await ('calls' in work ? runCalls(thread, work.calls, onChange) : takeStep(thread, work.traits));
     }
   } catch (error) {
     if (thread.signal.aborted || error instanceof ThreadEnded) return;
+    // The run is not at fault, so it stays open to be attempted again.
+    if (error instanceof DatabaseAway) throw error;
     thread.services.log.warn({ ...thread.key, error }, 'run failed');
     await thread.edit((session, { id }) => {
       const subtask = subtaskOf(session, id);
@@ -51,6 +55,7 @@ async function nextWork(session: SessionEdit, thread: ThreadEdit): Promise<Work 
 
 function explain(error: unknown): { code: string; message: string } {
   if (error instanceof ModelFailure) return { code: error.code, message: error.message };
+  if (error instanceof OverBudget) return { code: 'budget', message: error.message };
   if (error instanceof BrowserGone)
     return { code: 'no_browser', message: `${error.message} Send a message to carry on.` };
   const message =

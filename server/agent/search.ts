@@ -18,7 +18,7 @@ export async function searchSessions(
   if (!query.trim()) return rows.map((row) => ({ row }));
   const found: Match[] = [];
   for (const row of rows) {
-    const snippet = findWords((await sessions.talkOf(row.id)).map(textOf), query);
+    const snippet = findWords((await sessions.talkOf(row)).map(textOf), query);
     if (snippet ?? findWords([row.title], query)) found.push({ row, snippet });
     // Other sessions go on streaming meanwhile.
     await setImmediate();

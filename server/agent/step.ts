@@ -1,15 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FinishReason } from 'ai';
-import { askModel, type ModelReply } from '../models/ask.ts';
+import { askModel, type Delta, type ModelReply } from '../models/ask.ts';
 import { ModelFailure, requireModel } from '../models/failure.ts';
 import { recover } from '../models/recovery.ts';
 import type { ModelChoice } from '../models/settings.ts';
 import { traitsOf, type ModelTraits } from '../models/traits.ts';
 import type { ThreadEdit } from '../store/thread-edit.ts';
+import { OverBudget } from './budget.ts';
 import { messageTokens } from './context/tokens.ts';
 import { DeltaWriter } from './delta-writer.ts';
 import { countStep, type StepUsage } from './meter.ts';
-import { appendDelta, discardReply } from './open-reply.ts';
+import { appendDelta, contentEvent, discardReply, type Message } from './open-reply.ts';
 import { prepareQuestion, type Prepared } from './question.ts';
 import { readReply, type Reply } from './reply.ts';
 import type { Thread } from './thread.ts';
@@ -35,7 +36,9 @@ export async function takeStep(thread: Thread, learnt: ModelTraits | undefined):
   await thread.edit(async (session, edit) => {
     session.state.traits = traits;
     for (const turn of prepared.illustrated) await edit.dropImage(turn);
-    countStep(session, edit.id, { ...usageOf(answer, prepared), window });
+    const usage = { ...usageOf(answer, prepared), window };
+    countStep(session, edit.id, usage);
+    await thread.services.budget.spend(session.transaction, thread.key.account, usage);
     if (failure) return;
     await loadCalledTools(edit, reply, prepared);
     await saveReply(session, edit, reply);
@@ -50,12 +53,10 @@ async function askUntilAnswered(
 ): Promise<{ prepared: Prepared; answer: ModelReply }> {
   let traits = guess;
   for (let number = 1; ; number++) {
+    const exhausted = await thread.services.budget.exhausted(thread.key.account);
+    if (exhausted) throw new OverBudget(exhausted);
     const prepared = await prepareQuestion(thread, model, traits);
-    const writer = new DeltaWriter((deltas) =>
-      thread.edit((session, edit) => {
-        for (const delta of deltas) appendDelta(session, edit, delta);
-      }),
-    );
+    const writer = new DeltaWriter(deltaStore(thread));
     const signal = AbortSignal.any([thread.signal, writer.signal]);
     const [asked] = await Promise.allSettled([
       askModel(model, prepared.question, (delta) => writer.add(delta), signal),
@@ -72,6 +73,17 @@ async function askUntilAnswered(
     });
     await sleep(waitMs, undefined, { signal: thread.signal });
   }
+}
+
+/** Only a delta that begins a message changes the session's state. */
+function deltaStore(thread: Thread): (deltas: Delta[]) => Promise<void> {
+  let open: Message | undefined;
+  return async (deltas) => {
+    for (const delta of deltas) {
+      if (open?.kind === delta.kind) await thread.emit(contentEvent(open, delta.text));
+      else open = await thread.edit((session, edit) => appendDelta(session, edit, delta));
+    }
+  };
 }
 
 function failureOf({ finishReason }: ModelReply, { message }: Reply, { question }: Prepared): ModelFailure | undefined {

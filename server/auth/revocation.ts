@@ -23,7 +23,7 @@ export function enforceRevocations(db: Database, open: OpenRequests, agent: Agen
     const revoked = db.selectFrom('accounts').select('id').where('revoked_at', 'is not', null);
     const running = db.selectFrom('sessions').select(['id', 'account']).where('run_id', 'is not', null);
     for (const { id, account } of await running.where('account', 'in', revoked).execute()) {
-      await agent.stop(id);
+      await agent.stop({ account, sessionId: id });
       log.info({ sessionId: id, account }, "revoked account's run stopped");
     }
   }

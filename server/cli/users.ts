@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { runUserCommand, type UserCommand } from '../auth/user-commands.ts';
-import { openSqlite } from '../store/sqlite.ts';
+import { openStorage } from '../store/open.ts';
 import { makeDataDir, teamDatabaseUrl } from './places.ts';
 import { findInstance, request } from './instance.ts';
 import { print } from './terminal.ts';
@@ -18,7 +18,7 @@ async function carryOut(command: UserCommand, dataDir: string): Promise<string[]
     if (instance) return reply.parse(await (await request(instance, '/api/v1/users', { json: command })).json()).lines;
     await makeDataDir(dataDir);
   }
-  const { db } = await openSqlite(dataDir);
+  const { db } = await openStorage({ dataDir, databaseUrl });
   try {
     return await runUserCommand(db, command);
   } finally {

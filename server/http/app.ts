@@ -50,7 +50,9 @@ export function createApp(services: Services, addresses: Addresses): Hono<Authen
     models.save(await readBody(c, modelSetup));
     return c.json(models.status());
   });
-  app.all('/mcp', async (c) => outside.fetch(c.req.raw, c.req.method === 'POST' ? await readJson(c) : undefined));
+  app.all('/mcp', async (c) =>
+    outside.fetch(c.var.account, c.req.raw, c.req.method === 'POST' ? await readJson(c) : undefined),
+  );
 
   app.notFound((c) => c.json({ error: 'There is no such route. Check the address, or update the server.' }, 404));
   app.onError((error, c) => {

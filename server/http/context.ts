@@ -7,7 +7,7 @@ import type { Agent } from '../agent/agent.ts';
 import type { RunServices } from '../agent/run.ts';
 import type { Tokens } from '../auth/tokens.ts';
 import type { CallbackStore } from '../callbacks/store.ts';
-import type { OutsideEndpoint } from '../hub/outside.ts';
+import type { Outside } from '../hub/outside-accounts.ts';
 import type { Operations } from '../operations/operations.ts';
 import { Refusal } from '../refusal.ts';
 import type { Database } from '../store/schema.ts';
@@ -19,7 +19,7 @@ export interface Services extends RunServices {
   operations: Operations;
   /** True for a team's replica, which has no operator among its callers. */
   team: boolean;
-  outside: OutsideEndpoint;
+  outside: Outside;
   callbacks: { store: CallbackStore; listener: ListenerPlace | undefined };
   /** Aborts when the server closes. */
   closing: AbortSignal;

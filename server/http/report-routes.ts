@@ -15,7 +15,7 @@ export function reportRoutes({ hub, closing }: Services): Hono<Authenticated> {
     if (!format) throw new Refusal(400, `The format must be one of ${reportFormat.options.join(', ')}.`);
     const signal = AbortSignal.any([c.req.raw.signal, closing, AbortSignal.timeout(LONGEST_WAIT_MINUTES * 60_000)]);
     try {
-      return c.json({ text: await fetchReport(hub, format, signal) });
+      return c.json({ text: await fetchReport(hub, c.var.account, format, signal) });
     } catch (error) {
       if (!signal.aborted) throw error;
       if (closing.aborted) throw new ShuttingDown();

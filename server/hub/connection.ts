@@ -1,16 +1,23 @@
 import { randomUUID } from 'node:crypto';
 import { Client } from '@modelcontextprotocol/client';
-import type { CallToolResult, JSONRPCMessage, Tool, Transport } from '@modelcontextprotocol/client';
+import type { CallToolResult, JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import type { z } from 'zod';
 import { CALL_META, MASK_METHOD, maskResult, OUTSIDE_SESSION } from '../../lib/protocol/mcp.ts';
 import type { CallMeta, mcpStreamEvents } from '../../lib/protocol/mcp.ts';
 import { REPORT_METHOD, reportResult } from '../../lib/protocol/report.ts';
 import { IMPLEMENTATION } from './implementation.ts';
+import type { ToolList, ToolLists } from './tool-lists.ts';
 
 type StreamEvents = typeof mcpStreamEvents;
 export type SendDown = <Name extends keyof StreamEvents>(name: Name, data: z.infer<StreamEvents[Name]>) => void;
 
+export interface Caller {
+  account: string;
+  device: string;
+}
+
 export interface ToolCall extends CallMeta {
+  account: string;
   name: string;
   args: Record<string, unknown>;
 }
@@ -21,16 +28,16 @@ const NO_TIMEOUT = 2 ** 31 - 1;
 /** One browser's dial-out stream, and the MCP client that speaks over it. */
 export class Connection {
   readonly id = randomUUID();
-  readonly device: string;
   readonly send: SendDown;
-  onToolsChanged: (() => void) | undefined;
+  readonly #lists: ToolLists;
+  readonly #closed = Promise.withResolvers<void>();
   readonly #client = new Client(IMPLEMENTATION);
   readonly #transport: Transport;
   #state: 'opening' | 'ready' | 'closed' = 'opening';
-  #tools: Promise<Tool[]> | undefined;
+  #tools: Promise<ToolList> | undefined;
 
-  constructor(device: string, send: SendDown) {
-    this.device = device;
+  constructor(send: SendDown, lists: ToolLists, onToolsChanged: () => void) {
+    this.#lists = lists;
     this.send = (name, data) => {
       if (this.#state !== 'closed') send(name, data);
     };
@@ -43,7 +50,7 @@ export class Connection {
     };
     this.#client.setNotificationHandler('notifications/tools/list_changed', () => {
       this.#tools = undefined;
-      this.onToolsChanged?.();
+      onToolsChanged();
     });
   }
 
@@ -51,8 +58,14 @@ export class Connection {
     return this.#state === 'ready';
   }
 
-  async open(): Promise<void> {
-    this.send('connection', { connectionId: this.id });
+  get closed(): Promise<void> {
+    return this.#closed.promise;
+  }
+
+  /** Resolves once the MCP handshake is done. */
+  async open(redeliveryMs: number | undefined): Promise<void> {
+    if (this.#state === 'closed') return;
+    this.send('connection', { connectionId: this.id, redeliveryMs });
     await this.#client.connect(this.#transport);
     if (this.#state === 'opening') this.#state = 'ready';
   }
@@ -65,12 +78,13 @@ export class Connection {
   close(): void {
     if (this.#state === 'closed') return;
     this.#state = 'closed';
+    this.#closed.resolve();
     this.#transport.onclose?.();
   }
 
-  tools(): Promise<Tool[]> {
+  tools(): Promise<ToolList> {
     this.#tools ??= this.#client.listTools(undefined, { cacheMode: 'bypass' }).then(
-      ({ tools }) => tools,
+      ({ tools }) => this.#lists.share(tools),
       (error: unknown) => {
         this.#tools = undefined;
         throw error;

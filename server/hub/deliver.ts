@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { outcome, OUTCOME_META, type Outcome } from '../../lib/protocol/mcp.ts';
-import type { Connection, ToolCall } from './connection.ts';
+import { Dropped } from '../cluster/requests.ts';
+import type { Browser } from './browser.ts';
+import type { ToolCall } from './connection.ts';
 import type { Hub } from './hub.ts';
 
 export const RECONNECT_WAIT_MS = 10 * 60_000;
@@ -14,6 +16,9 @@ export class BrowserGone extends Error {
   }
 }
 
+/** A reason to stop waiting for a call without cancelling it, because whoever takes its run up will deliver it again. */
+export class HandedOver extends Error {}
+
 /** Unique across sessions, and of a form that every provider accepts in a history. */
 export function newCallId(): string {
   return `call_${randomBytes(12).toString('hex')}`;
@@ -24,8 +29,9 @@ export function newCallId(): string {
  * at most once. Aborting `signal` cancels the call in the browser.
  */
 export async function deliver(hub: Hub, call: ToolCall, device: string, signal: AbortSignal): Promise<CallToolResult> {
+  const { account, sessionId } = call;
   for (;;) {
-    const connection = await hub.wait({ sessionId: call.sessionId, device }, RECONNECT_WAIT_MS, signal);
+    const connection = await hub.wait({ account, sessionId, device }, RECONNECT_WAIT_MS, signal);
     if (!connection) throw new BrowserGone();
     if (connection.device !== device) {
       return errorResult('unknown', `Another browser took this session over during the call. ${CHECK_FIRST}`);
@@ -38,24 +44,34 @@ export async function deliver(hub: Hub, call: ToolCall, device: string, signal: 
 /** Gives `undefined` if the connection drops or loses the session before it answers. */
 export async function attempt(
   hub: Hub,
-  connection: Connection,
+  connection: Browser,
   call: ToolCall,
   signal: AbortSignal,
 ): Promise<CallToolResult | undefined> {
+  signal.throwIfAborted();
   const settled = new AbortController();
-  const takenOver = new AbortController();
+  const cancel = new AbortController();
+  const onAbort = (): void => {
+    if (!(signal.reason instanceof HandedOver)) cancel.abort(signal.reason);
+    settled.abort();
+  };
+  signal.addEventListener('abort', onAbort);
+  const answered = connection.call(call, cancel.signal);
   // A stream can die unnoticed, as when a laptop sleeps. Then the new claim is the only sign of it.
-  const moved = hub.claimedAway(call.sessionId, connection, settled.signal).then((holder) => {
-    if (holder && holder.device !== connection.device) takenOver.abort();
+  const moved = hub.claimedAway(call, connection, settled.signal).then((holder) => {
+    if (holder && holder.device !== connection.device) cancel.abort();
     return undefined;
   });
   try {
-    return await Promise.race([connection.call(call, AbortSignal.any([signal, takenOver.signal])), moved]);
+    const result = await Promise.race([answered, moved]);
+    signal.throwIfAborted();
+    return result;
   } catch (error) {
     signal.throwIfAborted();
-    if (!connection.ready || takenOver.signal.aborted) return undefined;
+    if (error instanceof Dropped || cancel.signal.aborted) return undefined;
     return errorResult('failed', error instanceof Error ? error.message : String(error));
   } finally {
+    signal.removeEventListener('abort', onAbort);
     settled.abort();
   }
 }

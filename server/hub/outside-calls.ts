@@ -6,12 +6,17 @@ import { isDeepStrictEqual } from 'node:util';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/server';
 import { OUTSIDE_SESSION } from '../../lib/protocol/mcp.ts';
 import { Changes } from '../changes.ts';
+import type { Cluster } from '../cluster/cluster.ts';
+import { Dropped, serveRequests, type Ask } from '../cluster/requests.ts';
 import { Refusal } from '../refusal.ts';
 import type { ToolCall } from './connection.ts';
 import { BrowserGone, CHECK_FIRST, deliver, errorResult, newCallId } from './deliver.ts';
+import type { Route } from './directory.ts';
 import { ShuttingDown, type Hub } from './hub.ts';
 
-export const OUTSIDE_ROUTE = { sessionId: OUTSIDE_SESSION, device: null };
+export function outsideRoute(account: string): Route {
+  return { account, sessionId: OUTSIDE_SESSION, device: null };
+}
 
 /** How long a call goes on while nobody waits for it. */
 export const LEASE_MS = 30_000;
@@ -50,43 +55,69 @@ interface Entry {
   timer?: NodeJS.Timeout;
 }
 
-interface Waiter {
+interface Wish {
+  account: string;
   client: string;
+  name: string;
+  args: ToolCall['args'];
   patienceMs: number;
-  /** Aborting it cancels the call. */
-  signal: AbortSignal;
 }
 
+/** A call stays on the replica where it began, and its client may come back to any. */
 export class OutsideCalls {
   readonly #hub: Hub;
+  readonly #cluster: Cluster;
   readonly #entries = new Map<string, Entry>();
   readonly #changes = new Changes();
+  readonly #holds: Ask<Wish, boolean>;
+  readonly #answerAt: Ask<Wish, CallToolResult>;
 
-  constructor(hub: Hub) {
+  constructor(hub: Hub, cluster: Cluster) {
     this.#hub = hub;
+    this.#cluster = cluster;
+    this.#holds = serveRequests(cluster, 'outside search', (wish) =>
+      Promise.resolve(this.#earlier(wish) !== undefined),
+    );
+    this.#answerAt = serveRequests(cluster, 'outside wait', (wish, signal) => this.#answerHere(wish, signal));
   }
 
-  /** A model may repeat a deferred call rather than wait for it, so a repeat joins the first. */
-  async answer(name: string, args: ToolCall['args'], waiter: Waiter): Promise<CallToolResult> {
-    if (name === WAIT_TOOL.name) {
-      if (typeof args.call_id !== 'string') return errorResult('failed', 'Give "call_id" as text.');
-      const entry = this.#entries.get(args.call_id.trim());
-      return entry ? this.#wait(entry, waiter) : errorResult('unknown', NOT_KNOWN);
-    }
-    const isSame = ({ call, client, deferred }: Entry): boolean =>
-      deferred && client === waiter.client && call.name === name && isDeepStrictEqual(call.args, args);
-    const earlier = this.#entries.values().find(isSame);
-    const isStale = earlier?.result !== undefined;
-    const result = await this.#wait(earlier ?? this.#start(name, args, waiter.client), waiter);
-    return isStale ? { ...result, content: [...result.content, { type: 'text', text: FROM_EARLIER }] } : result;
+  /** Aborting `signal` cancels the call. */
+  async answer(wish: Wish, signal: AbortSignal): Promise<CallToolResult> {
+    const others = this.#earlier(wish) ? [] : await this.#cluster.others();
+    const held = await Promise.all(others.map((replica) => this.#holds(replica, wish).catch(() => false)));
+    const holder = others[held.indexOf(true)] ?? this.#cluster.self;
+    return this.#answerAt(holder, wish, signal).catch((error: unknown) => {
+      if (!(error instanceof Dropped)) throw error;
+      return errorResult('unknown', NOT_KNOWN);
+    });
   }
 
   close(): void {
     for (const { cancel } of this.#entries.values()) cancel.abort(new ShuttingDown());
   }
 
-  #start(name: string, args: ToolCall['args'], client: string): Entry {
-    const call = { id: newCallId(), sessionId: OUTSIDE_SESSION, name, args };
+  /** A model may repeat a deferred call rather than wait for it, so a repeat joins the first. */
+  #earlier({ account, client, name, args }: Wish): Entry | undefined {
+    const isMeant = ({ call, ...entry }: Entry): boolean =>
+      name === WAIT_TOOL.name
+        ? typeof args.call_id === 'string' && call.id === args.call_id.trim()
+        : entry.deferred && entry.client === client && call.name === name && isDeepStrictEqual(call.args, args);
+    return this.#entries.values().find((entry) => entry.call.account === account && isMeant(entry));
+  }
+
+  async #answerHere(wish: Wish, signal: AbortSignal): Promise<CallToolResult> {
+    const earlier = this.#earlier(wish);
+    if (wish.name === WAIT_TOOL.name) {
+      if (typeof wish.args.call_id !== 'string') return errorResult('failed', 'Give "call_id" as text.');
+      return earlier ? this.#wait(earlier, wish.patienceMs, signal) : errorResult('unknown', NOT_KNOWN);
+    }
+    const isStale = earlier?.result !== undefined;
+    const result = await this.#wait(earlier ?? this.#start(wish), wish.patienceMs, signal);
+    return isStale ? { ...result, content: [...result.content, { type: 'text', text: FROM_EARLIER }] } : result;
+  }
+
+  #start({ account, client, name, args }: Wish): Entry {
+    const call = { id: newCallId(), account, sessionId: OUTSIDE_SESSION, name, args };
     const entry: Entry = { call, client, cancel: new AbortController(), deferred: false, waiters: 0 };
     this.#entries.set(call.id, entry);
     void this.#run(entry);
@@ -102,7 +133,7 @@ export class OutsideCalls {
     this.#changes.notify();
   }
 
-  async #wait(entry: Entry, { patienceMs, signal }: Waiter): Promise<CallToolResult> {
+  async #wait(entry: Entry, patienceMs: number, signal: AbortSignal): Promise<CallToolResult> {
     const impatient = new AbortController();
     const timer = setTimeout(() => impatient.abort(), patienceMs);
     clearTimeout(entry.timer);
@@ -130,7 +161,7 @@ export class OutsideCalls {
 async function forward(hub: Hub, call: ToolCall, signal: AbortSignal): Promise<CallToolResult> {
   let device: string | undefined;
   try {
-    ({ device } = await hub.expect(OUTSIDE_ROUTE, signal));
+    ({ device } = await hub.expect(outsideRoute(call.account), signal));
     return await deliver(hub, call, device, signal);
   } catch (error) {
     if (error instanceof Abandoned) return errorResult('cancelled', error.message);

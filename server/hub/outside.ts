@@ -1,16 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { setImmediate } from 'node:timers/promises';
 import {
   createMcpHandler,
   isInitializeRequest,
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
 import type { RequestId, ServerContext } from '@modelcontextprotocol/server';
-import type { Logger } from 'pino';
 import { HEARTBEAT_MS } from '../../lib/protocol/mcp.ts';
-import type { SkillLibrary } from '../skills/library.ts';
-import type { Hub } from './hub.ts';
-import { OUTSIDE_ROUTE, OutsideCalls, WAIT_TOOL } from './outside-calls.ts';
+import type { RunServices } from '../agent/run.ts';
+import type { Topic } from '../cluster/cluster.ts';
+import { outsideRoute, WAIT_TOOL, type OutsideCalls } from './outside-calls.ts';
 import { createOutsideServer } from './outside-server.ts';
 
 const CLIENT_HEADER = 'Mcp-Session-Id';
@@ -21,8 +19,21 @@ const MAX_PATIENCE_SECONDS = 24 * 60 * 60;
 /** Lets a tool that was asked to wait give its own answer. */
 const WAIT_MARGIN_SECONDS = 5;
 
+/** It may land on another replica than its request did. */
+export interface Cancellation {
+  account: string;
+  key: string;
+}
+
+interface Parts extends RunServices {
+  calls: OutsideCalls;
+  cancellations: Topic<Cancellation>;
+}
+
 export interface OutsideEndpoint {
   fetch(request: Request, parsedBody: unknown): Promise<Response>;
+  cancel(key: string): void;
+  toolsChanged(): void;
   close(): Promise<void>;
 }
 
@@ -30,8 +41,10 @@ export interface OutsideEndpoint {
  * Serves the connected browser's tools to outside MCP clients. Each HTTP request gets a server of its own. A client
  * of a 2025 revision cancels in a separate request, so it is given an id at the handshake by which to find its calls.
  */
-export function createOutsideEndpoint(hub: Hub, log: Logger, skills: SkillLibrary): OutsideEndpoint {
-  const calls = new OutsideCalls(hub);
+export function createOutsideEndpoint(
+  account: string,
+  { hub, log, skills, calls, cancellations }: Parts,
+): OutsideEndpoint {
   const inFlight = new Map<string, AbortController>();
   const listeners = new Set<WebStandardStreamableHTTPServerTransport>();
   const onerror = (error: unknown): void => log.warn({ error }, 'outside MCP request failed');
@@ -43,7 +56,10 @@ export function createOutsideEndpoint(hub: Hub, log: Logger, skills: SkillLibrar
       const keyOf = (requestId: RequestId | undefined): string => JSON.stringify([sender, requestId]);
       const server = createOutsideServer(skills);
       server.setRequestHandler('tools/list', async (_, { mcpReq }) => ({
-        tools: [...(await hub.ask(OUTSIDE_ROUTE, (connection) => connection.tools(), mcpReq.signal)), WAIT_TOOL],
+        tools: [
+          ...(await hub.ask(outsideRoute(account), (connection) => connection.tools(), mcpReq.signal)),
+          WAIT_TOOL,
+        ],
       }));
       // The caller's own `_meta` stays behind, so that it cannot pose as a chat session or reuse a call's id.
       server.setRequestHandler('tools/call', async ({ params: { name, arguments: args = {} } }, { mcpReq }) => {
@@ -52,14 +68,14 @@ export function createOutsideEndpoint(hub: Hub, log: Logger, skills: SkillLibrar
         const progress = reportProgress(mcpReq);
         const signal = AbortSignal.any([mcpReq.signal, cancel.signal]);
         try {
-          return await calls.answer(name, args, { client, signal, patienceMs: patienceMs(requestInfo, args) });
+          return await calls.answer({ account, client, name, args, patienceMs: patienceMs(requestInfo, args) }, signal);
         } finally {
           clearInterval(progress);
           inFlight.delete(keyOf(mcpReq.id));
         }
       });
       server.setNotificationHandler('notifications/cancelled', ({ params }) => {
-        inFlight.get(keyOf(params.requestId))?.abort();
+        cancellations.publish({ account, key: keyOf(params.requestId) });
       });
       return server;
     },
@@ -78,14 +94,16 @@ export function createOutsideEndpoint(hub: Hub, log: Logger, skills: SkillLibrar
     return response;
   }
 
-  hub.onToolsChanged = () => {
+  function toolsChanged(): void {
     handler.notify.toolsChanged();
     for (const listener of listeners) {
       listener.send({ jsonrpc: '2.0', method: 'notifications/tools/list_changed' }).catch(onerror);
     }
-  };
+  }
 
   return {
+    toolsChanged,
+    cancel: (key) => inFlight.get(key)?.abort(),
     async fetch(request, parsedBody) {
       if (request.method === 'GET') return listen(request);
       const response = await handler.fetch(request, { parsedBody });
@@ -93,9 +111,6 @@ export function createOutsideEndpoint(hub: Hub, log: Logger, skills: SkillLibrar
       return response;
     },
     async close() {
-      calls.close();
-      // The answers are written in this time. Closing the handler would drop them.
-      await setImmediate();
       await Promise.all([handler.close(), ...listeners.values().map((listener) => listener.close())]);
     },
   };

@@ -7,13 +7,18 @@ import type { Hub } from './hub.ts';
 const TASK_WAIT_SECONDS = 60;
 
 /** Has a browser build a report, under the guards of any outside client, and gives its text. */
-export async function fetchReport(hub: Hub, format: ReportFormat, signal: AbortSignal): Promise<string> {
-  const sessionId = OUTSIDE_SESSION;
+export async function fetchReport(
+  hub: Hub,
+  account: string,
+  format: ReportFormat,
+  signal: AbortSignal,
+): Promise<string> {
+  const session = { account, sessionId: OUTSIDE_SESSION };
   // The task and the report exist only in the browser that took the first call.
-  const { device } = await hub.expect({ sessionId, device: null }, signal);
+  const { device } = await hub.expect({ ...session, device: null }, signal);
   const run = async (name: string, args: Record<string, unknown>): Promise<string> => {
     const { text, outcome } = readResult(
-      await deliver(hub, { id: newCallId(), sessionId, name, args }, device, signal),
+      await deliver(hub, { id: newCallId(), ...session, name, args }, device, signal),
     );
     if (outcome !== 'done') throw new Refusal(409, text);
     return text;
@@ -29,7 +34,7 @@ export async function fetchReport(hub: Hub, format: ReportFormat, signal: AbortS
   if (id === undefined) throw new Refusal(502, `The browser built no report: ${result}`);
 
   try {
-    return (await hub.ask({ sessionId, device }, (connection) => connection.report(id, signal), signal)).text;
+    return (await hub.ask({ ...session, device }, (connection) => connection.report(id, signal), signal)).text;
   } catch (error) {
     if (error instanceof Refusal) throw error;
     const cause = error instanceof Error ? error.message : String(error);

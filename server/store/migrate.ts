@@ -8,7 +8,8 @@ export async function migrate(db: Database): Promise<void> {
   const { error } = await migrator.migrateToLatest();
   if (error === undefined) return;
 
-  const applied = await sql<{ name: string }>`select name from ${sql.table(DEFAULT_MIGRATION_TABLE)}`.execute(db);
+  const names = sql<{ name: string }>`select name from ${sql.table(DEFAULT_MIGRATION_TABLE)}`;
+  const applied = await names.execute(db).catch(() => ({ rows: [] }));
   if (applied.rows.every(({ name }) => name in migrations)) {
     throw new Error('The database could not be updated. Check that the disk is not full.', { cause: error });
   }

@@ -1,12 +1,15 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { AGUIEvent } from '@ag-ui/core';
 import type { ModelMessage } from 'ai';
 import type { SelectQueryBuilder } from 'kysely';
-import { readSessionEvents } from './events.ts';
+import { appendEvents, fenceOf } from './append.ts';
+import { readSessionEvents, type EventRow } from './events.ts';
 import type { Database, SessionRow, Tables } from './schema.ts';
 import { MAIN_THREAD, readState, type SessionState } from './session-state.ts';
+import type { Storage } from './storage.ts';
 import { ThreadEdit } from './thread-edit.ts';
 
-/** Keeps an insert well below every database's limit on parameters. */
+/** Keeps a statement small when a whole archive is restored. */
 const EVENTS_PER_INSERT = 500;
 
 /** One session, locked inside a transaction. Changes to `row` and `state` are stored together with the emitted events. */
@@ -14,24 +17,27 @@ export class SessionEdit {
   readonly row: SessionRow;
   readonly state: SessionState;
   readonly main: ThreadEdit;
-  readonly #db: Database;
-  readonly #events: { sequence: number; event: string }[] = [];
+  readonly transaction: Database;
+  readonly #before: SessionRow;
+  readonly #events: string[] = [];
 
   constructor(transaction: Database, row: SessionRow) {
-    this.#db = transaction;
+    this.transaction = transaction;
     this.row = row;
+    this.#before = { ...row };
     this.state = readState(row);
     this.main = this.thread(MAIN_THREAD);
   }
 
   thread(id: string): ThreadEdit {
-    return new ThreadEdit(this.#db, this, id);
+    return new ThreadEdit(this.transaction, this, id);
   }
 
   emit(event: AGUIEvent): void {
     this.row.updated_at = Date.now();
     const stamped = { ...event, timestamp: event.timestamp ?? this.row.updated_at };
-    this.#events.push({ sequence: ++this.row.sequence, event: JSON.stringify(stamped) });
+    this.row.sequence++;
+    this.#events.push(JSON.stringify(stamped));
   }
 
   rename(title: string): void {
@@ -40,7 +46,11 @@ export class SessionEdit {
   }
 
   storedEvents(after: number): Promise<AGUIEvent[]> {
-    return readSessionEvents(this.#db, this.row.id, after);
+    return readSessionEvents(this.transaction, this.row.key, after);
+  }
+
+  unsavedEvents(): AGUIEvent[] {
+    return this.#events.map((event): AGUIEvent => JSON.parse(event));
   }
 
   async hasMessage(id: string): Promise<boolean> {
@@ -48,8 +58,8 @@ export class SessionEdit {
   }
 
   async enqueue(id: string, message: ModelMessage): Promise<void> {
-    const values = { session_id: this.row.id, id, sequence: this.row.sequence, queued: JSON.stringify(message) };
-    await this.#db.insertInto('messages').values(values).execute();
+    const values = { session_key: this.row.key, id, sequence: this.row.sequence, queued: JSON.stringify(message) };
+    await this.transaction.insertInto('messages').values(values).execute();
   }
 
   queue(): Promise<{ id: string; queued: string }[]> {
@@ -59,38 +69,38 @@ export class SessionEdit {
 
   /** Moves the queued messages to the end of the main thread. */
   async takeUpQueue(): Promise<void> {
-    const update = this.#db.updateTable('messages').set({ queued: null }).where('session_id', '=', this.row.id);
+    const update = this.transaction
+      .updateTable('messages')
+      .set({ queued: null })
+      .where('session_key', '=', this.row.key);
     for (const { id, queued } of await this.queue()) {
       await this.main.addTurn(JSON.parse(queued));
       await update.where('id', '=', id).execute();
     }
   }
 
-  /** Writes the row and the events, and says whether there were any events. */
-  async save(): Promise<boolean> {
-    this.row.state = JSON.stringify(this.state);
-    const { id, ...fields } = this.row;
-    await this.#db.updateTable('sessions').set(fields).where('id', '=', id).execute();
-    if (this.#events.length === 0) return false;
-
-    const { position: last } = await this.#db
-      .updateTable('event_counter')
-      .set((sql) => ({ position: sql('position', '+', this.#events.length) }))
-      .returning('position')
-      .executeTakeFirstOrThrow();
-    const rows = this.#events.map(({ sequence, event }) => {
-      return { session_id: id, position: last - (this.row.sequence - sequence), sequence, event };
-    });
-    for (let start = 0; start < rows.length; start += EVENTS_PER_INSERT) {
-      await this.#db
-        .insertInto('events')
-        .values(rows.slice(start, start + EVENTS_PER_INSERT))
-        .execute();
+  /** Writes what has changed, and gives the rows of the new events. */
+  async save(storage: Storage): Promise<EventRow[]> {
+    const { key, updated_at: at } = this.row;
+    // Storing the events moves the sequence on.
+    const row = { ...this.row, state: JSON.stringify(this.state), sequence: this.#before.sequence };
+    this.row.state = row.state;
+    if (!isDeepStrictEqual(row, this.#before)) {
+      const { key: _, ...fields } = row;
+      await this.transaction.updateTable('sessions').set(fields).where('key', '=', key).execute();
     }
-    return true;
+
+    const fence = fenceOf(row.run_id, row.run_attempt);
+    const events = this.#events.map((event) => ({ session_key: key, fence, at, event }));
+    const stored: EventRow[] = [];
+    for (let start = 0; start < events.length; start += EVENTS_PER_INSERT) {
+      stored.push(...(await appendEvents(storage, this.transaction, events.slice(start, start + EVENTS_PER_INSERT))));
+    }
+    if (stored.length !== events.length) throw new Error('A locked session refused its own events.');
+    return stored;
   }
 
   #messages(): SelectQueryBuilder<Tables, 'messages', object> {
-    return this.#db.selectFrom('messages').where('session_id', '=', this.row.id);
+    return this.transaction.selectFrom('messages').where('session_key', '=', this.row.key);
   }
 }

@@ -21,7 +21,7 @@ export interface OpenReply {
   messages: { id: string; kind: 'text' | 'reasoning' }[];
 }
 
-/** It is written with every delta, so it stays small. */
+/** It is read with every edit, so it stays small. */
 export interface SessionState {
   usage: Usage;
   /** The last run ended at a cap. */

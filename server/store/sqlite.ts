@@ -1,18 +1,13 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
-import { DatabaseSync, type SQLInputValue } from 'node:sqlite';
-import { Kysely, sql, SqliteAdapter, SqliteDialect, type SqliteDatabase } from 'kysely';
+import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
+import { Kysely, sql, SqliteAdapter, SqliteDialect, type RawBuilder, type SqliteDatabase } from 'kysely';
 import { migrate } from './migrate.ts';
 import type { Database, Tables } from './schema.ts';
-
-/** All that differs from one database to another. */
-export interface Storage {
-  db: Database;
-  /** Removes what is left on disk of deleted rows. */
-  scrub(): Promise<void>;
-}
+import type { Chain, Relation, Storage } from './storage.ts';
 
 const SQLITE_BUSY = 5;
+const KEPT_STATEMENTS = 200;
 
 export async function openSqlite(dataDir: string): Promise<Storage> {
   const db = new Kysely<Tables>({ dialect: new Dialect({ database: adapt(openFile(dataDir)) }) });
@@ -27,7 +22,24 @@ export async function openSqlite(dataDir: string): Promise<Storage> {
   };
   // The last process may have died between a delete and its scrub.
   await scrub();
-  return { db, scrub };
+  // One transaction runs at a time, so no row needs a lock.
+  return { db, forUpdate: sql``, forUpdateIfFree: sql``, runChain, scrub };
+}
+
+/** SQLite cannot write inside `with`, so the statements run one by one, and each is given the rows of those before. */
+async function runChain<Row>(db: Database, chain: Chain, input: readonly object[]): Promise<Row[]> {
+  if (!db.isTransaction) return db.transaction().execute((transaction) => runChain(transaction, chain, input));
+  const tables = [asTable(chain.input, input)];
+  for (const step of chain.steps) {
+    const { rows } = await sql<object>`with ${sql.join(tables)} ${step.statement}`.execute(db);
+    tables.push(asTable(step, rows));
+  }
+  return (await sql<Row>`with ${sql.join(tables)} ${chain.last}`.execute(db)).rows;
+}
+
+function asTable({ name, columns }: Relation, rows: readonly object[]): RawBuilder<unknown> {
+  const fields = Object.keys(columns).map((column) => `value ->> '${column}' as ${column}`);
+  return sql`${sql.id(name)} as materialized (select ${sql.raw(fields.join())} from json_each(${JSON.stringify(rows)}))`;
 }
 
 function openFile(dataDir: string): DatabaseSync {
@@ -57,13 +69,16 @@ function openFile(dataDir: string): DatabaseSync {
 
 /** Kysely expects the interface of better-sqlite3. */
 function adapt(file: DatabaseSync): SqliteDatabase {
+  const prepared = new Map<string, StatementSync>();
   return {
     close: () => file.close(),
     get inTransaction() {
       return file.isTransaction;
     },
     prepare(query) {
-      const statement = file.prepare(query);
+      if (prepared.size >= KEPT_STATEMENTS) prepared.clear();
+      const statement = prepared.get(query) ?? file.prepare(query);
+      prepared.set(query, statement);
       return {
         reader: statement.columns().length > 0,
         all: (values: readonly SQLInputValue[]) => statement.all(...values),

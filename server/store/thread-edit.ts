@@ -30,22 +30,26 @@ interface Owner {
   emit(event: AGUIEvent): void;
 }
 
+export function inThread(threadId: string, event: AGUIEvent): AGUIEvent {
+  return { ...event, ...(threadId !== MAIN_THREAD && { subagentRunId: threadId }) };
+}
+
 /** One thread of a session that is being edited. */
 export class ThreadEdit {
   readonly id: string;
   readonly #db: Database;
   readonly #session: Owner;
-  readonly #key: { session_id: string; thread: string };
+  readonly #key: { session_key: string; thread: string };
 
   constructor(transaction: Database, session: Owner, id: string) {
     this.id = id;
     this.#db = transaction;
     this.#session = session;
-    this.#key = { session_id: session.row.id, thread: id };
+    this.#key = { session_key: session.row.key, thread: id };
   }
 
   emit(event: AGUIEvent): void {
-    this.#session.emit({ ...event, ...(this.id !== MAIN_THREAD && { subagentRunId: this.id }) });
+    this.#session.emit(inThread(this.id, event));
   }
 
   announce(event: CustomEvent): void {
@@ -54,7 +58,7 @@ export class ThreadEdit {
 
   /** Gives the turn's ordinal. The threads of a session share one count. */
   async addTurn(message: ModelMessage, image?: string): Promise<number> {
-    const all = this.#db.selectFrom('turns').select('ordinal').where('session_id', '=', this.#key.session_id);
+    const all = this.#db.selectFrom('turns').select('ordinal').where('session_key', '=', this.#key.session_key);
     const ordinal = ((await all.orderBy('ordinal', 'desc').limit(1).executeTakeFirst())?.ordinal ?? 0) + 1;
     const values = { ...this.#key, ordinal, role: message.role, message: JSON.stringify(message), image };
     await this.#db.insertInto('turns').values(values).execute();
@@ -113,7 +117,7 @@ export class ThreadEdit {
     await this.#db
       .insertInto('memories')
       .values({ ...this.#key, memory })
-      .onConflict((conflict) => conflict.columns(['session_id', 'thread']).doUpdateSet({ memory }))
+      .onConflict((conflict) => conflict.columns(['session_key', 'thread']).doUpdateSet({ memory }))
       .execute();
   }
 
@@ -131,7 +135,7 @@ export class ThreadEdit {
   }
 
   async removeCall(id: string): Promise<void> {
-    await this.#db.deleteFrom('calls').where('session_id', '=', this.#key.session_id).where('id', '=', id).execute();
+    await this.#db.deleteFrom('calls').where('session_key', '=', this.#key.session_key).where('id', '=', id).execute();
   }
 
   #turns(): SelectQueryBuilder<Tables, 'turns', object> {
@@ -142,6 +146,6 @@ export class ThreadEdit {
   }
 
   #updateTurns(): UpdateQueryBuilder<Tables, 'turns', 'turns', UpdateResult> {
-    return this.#db.updateTable('turns').where('session_id', '=', this.#key.session_id);
+    return this.#db.updateTable('turns').where('session_key', '=', this.#key.session_key);
   }
 }

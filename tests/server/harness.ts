@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -6,11 +6,12 @@ import { verifyEvents } from '@ag-ui/client';
 import { EventSchemas } from '@ag-ui/core/schemas';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { from, lastValueFrom } from 'rxjs';
-import { expect, onTestFinished, vi } from 'vitest';
+import { expect, inject, onTestFinished, vi } from 'vitest';
 import { customEvent } from '../../lib/protocol/events.ts';
 import { sessionDetail } from '../../lib/protocol/sessions.ts';
 import { startServer } from '../../server/server.ts';
 import { startModel } from '../support/model.ts';
+import { query } from '../support/postgres.ts';
 
 export const until = (check) => vi.waitUntil(check, { timeout: 15_000, interval: 5 });
 
@@ -32,10 +33,27 @@ export const calling =
   ({ messages }) =>
     messages.some(({ role }) => role === 'tool') ? { text: 'Done.' } : { toolCalls };
 
+const postgresUrl = inject('postgresUrl');
+export const onPostgres = postgresUrl !== undefined;
+const databases = new Map();
+
+/** On PostgreSQL, the database that goes with a data folder. Two servers on one folder are then two replicas. */
+export function databaseFor(dataDir, template = 'migrated') {
+  async function create() {
+    const name = `test_${hash('sha1', dataDir)}`;
+    await query(postgresUrl, `create database ${name} template ${template}`);
+    onTestFinished(() => query(postgresUrl, `drop database ${name} with (force)`));
+    return new URL(name, postgresUrl).href;
+  }
+  if (onPostgres && !databases.has(dataDir)) databases.set(dataDir, create());
+  return databases.get(dataDir);
+}
+
 export async function serve({ dataDir = tempDir(), env = {}, ...options } = {}) {
-  const server = await startServer({ dataDir, host: '127.0.0.1', port: 0, env, ...options });
+  const databaseUrl = await databaseFor(dataDir);
+  const server = await startServer({ dataDir, databaseUrl, host: '127.0.0.1', port: 0, env, ...options });
   onTestFinished(() => server.close());
-  return { ...server, ...clientOf(server), dataDir };
+  return { ...server, ...clientOf(server), dataDir, databaseUrl };
 }
 
 export function clientOf({ url, token }) {

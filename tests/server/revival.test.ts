@@ -1,29 +1,33 @@
+import { setImmediate } from 'node:timers/promises';
 import { afterEach, expect, test, vi } from 'vitest';
-import { Hub } from '../../server/hub/hub.ts';
-import { Connection } from '../../server/hub/connection.ts';
 import { serve, until } from './harness.ts';
 import { connectPeer, never } from './peer.ts';
-
-const ROUTE = { sessionId: 'outside', device: null };
 
 afterEach(() => void vi.useRealTimers());
 
 test('a browser that has just dropped is waited for past its alarm, and one long gone is not', async () => {
-  vi.useFakeTimers();
-  const hub = new Hub();
-  const dropped = new Connection('device', () => {});
-  hub.add(dropped).catch(() => {});
-  hub.remove(dropped);
-  const refused = vi.fn();
-  hub.expect(ROUTE).catch(refused);
-  await vi.advanceTimersByTimeAsync(40_000);
-  expect(refused).not.toHaveBeenCalled();
-  await vi.advanceTimersByTimeAsync(5 * 60_000);
-  expect(refused).toHaveBeenCalledOnce();
+  const server = await serve();
+  const [kept, dropped] = [await server.create(), await connectPeer(server)];
+  await dropped.claim(kept);
+  dropped.drop();
+  await until(async () => (await server.read(kept)).connectionId === null);
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] });
+  const timers = vi.spyOn(globalThis, 'setTimeout');
+  async function outwait(ms) {
+    while (!timers.mock.calls.some((call) => call[1] === ms)) await setImmediate();
+    timers.mockClear();
+    vi.advanceTimersByTime(ms);
+  }
 
-  hub.expect(ROUTE).catch(refused);
-  await vi.advanceTimersByTimeAsync(5000);
-  expect(refused).toHaveBeenCalledTimes(2);
+  const patient = server.request('GET', '/api/v1/report');
+  await outwait(3000);
+  await outwait(42_000);
+  expect((await patient).status).toBe(503);
+
+  vi.setSystemTime(Date.now() + 5 * 60_000);
+  const brief = server.request('GET', '/api/v1/report');
+  await outwait(3000);
+  expect((await brief).status).toBe(503);
 });
 
 test('a message whose masking is cut off is masked by the browser that comes back', async () => {

@@ -96,9 +96,9 @@ export class Link {
     const signal = AbortSignal.any([outer, ended.signal]);
     const lost = (cause: unknown): void =>
       ended.abort(new Error('The connection to the agent server was lost.', { cause }));
-    const connectionId = Promise.withResolvers<string>();
+    const greeting = Promise.withResolvers<{ connectionId: string; redeliveryMs?: number }>();
     const tools = new ToolServer(this.#service, this.#orphans, async (body, sessionId) => {
-      const headers = { [CONNECTION_HEADER]: await connectionId.promise, [SESSION_HEADER]: sessionId };
+      const headers = { [CONNECTION_HEADER]: (await greeting.promise).connectionId, [SESSION_HEADER]: sessionId };
       // A reply that cannot be posted is asked for again on the next connection.
       await client.request('POST', '/mcp', { body, headers }).catch(lost);
     });
@@ -116,17 +116,18 @@ export class Link {
       follow(await client.stream('/events', signal), (event) => this.#listener.chatEvent(event)).then(lost, lost);
       follow(await client.stream('/mcp', signal), ({ event, data }) => {
         const value: unknown = JSON.parse(data);
-        if (event === 'connection') connectionId.resolve(mcpStreamEvents.connection.parse(value).connectionId);
+        if (event === 'connection') greeting.resolve(mcpStreamEvents.connection.parse(value));
         if (event === 'released') this.#listener.released(mcpStreamEvents.released.parse(value).sessionId);
         if (event !== 'message') return;
         const { sessionId, message } = mcpStreamEvents.message.parse(value);
         tools.receive(sessionId, message);
       }).then(lost, lost);
 
-      this.connection = { id: await Promise.race([connectionId.promise, over]), client };
+      const { connectionId, redeliveryMs } = await Promise.race([greeting.promise, over]);
+      this.connection = { id: connectionId, client };
       this.#tools = tools;
       await Promise.race([this.#listener.connected(this.connection), over]);
-      this.#orphans.reconnected();
+      this.#orphans.reconnected(redeliveryMs);
       onUp();
       return await over;
     } catch (error) {

@@ -23,12 +23,12 @@ export class Orphans {
     this.#callIds.delete(callId);
   }
 
-  reconnected(): void {
+  reconnected(redeliveryMs = REDELIVERY_MS): void {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
       for (const callId of this.#callIds) this.#cancel(callId, new Cancelled('Its caller has gone.'));
       this.#callIds.clear();
-    }, REDELIVERY_MS);
+    }, redeliveryMs);
   }
 
   disconnected(): void {

@@ -1,6 +1,6 @@
-import type { Database } from '../schema.ts';
+import type { Kysely } from 'kysely';
 
-export async function createFirstTables(db: Database): Promise<void> {
+export async function createFirstTables(db: Kysely<{ event_counter: { position: number } }>): Promise<void> {
   await db.schema
     .createTable('devices')
     .addColumn('id', 'text', (column) => column.primaryKey())

@@ -3,6 +3,7 @@ import { createCallbackTables } from '../../callbacks/tables.ts';
 import { createFirstTables } from './001-first-tables.ts';
 import { addThreads } from './002-threads.ts';
 import { addAccounts } from './004-accounts.ts';
+import { prepareForReplicas } from './005-replicas.ts';
 
 /** They run in the order of their names. A released one never changes. */
 export const migrations: Record<string, Migration> = {
@@ -10,4 +11,5 @@ export const migrations: Record<string, Migration> = {
   '002-threads': { up: addThreads },
   '003-callbacks': { up: createCallbackTables },
   '004-accounts': { up: addAccounts },
+  '005-replicas': { up: prepareForReplicas },
 };
