@@ -170,6 +170,31 @@ test('a call id that comes back is not run again', async () => {
   expect(sent()).toEqual(['/once']);
 });
 
+test('an agent that names every call call_0 has each one run once, and answered', async () => {
+  const as0 = ([name, args], more = {}) => ({ ...call(name, args, 'call_0'), ...more });
+  const echo = { type: 'TOOL_CALL_RESULT', messageId: 'echo', toolCallId: 'call_0', content: 'Old' };
+  const replies = [
+    [as0(get('/a'))],
+    [echo, as0(get('/b'))],
+    [as0(['list_notes', {}])],
+    [as0(['list_notes', {}])],
+    [as0(get('/a'), { parentMessageId: 'a-new-message' })],
+    [as0(get('/hang')), call(...get('/never'), 'call_1')],
+    [say('Done.')],
+  ];
+  script = () => whole(...replies.shift());
+  await send('Hello');
+  await expect.poll(sent).toContain('/hang');
+  await view.ask('stop');
+  await endsWith('Stopped.');
+  await view.ask('resumeSession', session);
+  await endsWith('Done.');
+  expect(sent()).toEqual(['/a', '/b', '/a', '/hang']);
+  const { messages } = inputs().at(-1);
+  expect(messages.flatMap(({ toolCallId }) => toolCallId ?? [])).toEqual([...Array(6).fill('call_0'), 'call_1']);
+  expect(new Set(messages.map(({ id }) => id)).size).toBe(messages.length);
+});
+
 test("snapshots, state and the agent's own tools are followed, but it cannot speak for the tester", async () => {
   const [name, args] = get('/snapshot');
   const toolCalls = [{ id: 'ours', type: 'function', function: { name, arguments: JSON.stringify(args) } }];

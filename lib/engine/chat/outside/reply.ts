@@ -1,4 +1,6 @@
 import { type AGUIEvent, EventType, type Message, type RunAgentInput, type TokenUsage } from '@ag-ui/client';
+import { toolSpec } from '../../../catalog/index.ts';
+import { onlyReads } from '../../../catalog/tool.ts';
 import { shorten } from '../../../core/describe/budget.ts';
 import { isPlainTalk } from './history.ts';
 import { ReplyReader } from './reply-reader.ts';
@@ -25,13 +27,26 @@ function asText(content: unknown): string {
   return typeof content === 'string' ? content : JSON.stringify(content);
 }
 
+/** Some runtimes repeat the result of an earlier call, which must not answer a new call of the same id. */
+function withoutOldResults(messages: readonly Message[]): Message[] {
+  const called = new Set<string>();
+  return messages.filter((message) => {
+    for (const { agentId } of callsIn([message])) called.add(agentId);
+    return message.role !== 'tool' || called.has(message.toolCallId);
+  });
+}
+
+function reusedId(agentId: string): Error {
+  return new Error(`It sent the call "${shorten(agentId, 100)}" a second time.`);
+}
+
 /** One reply of an outside agent. It is shown as it streams, but only a whole one has calls to run. */
 export class Reply {
   usage: readonly TokenUsage[] = [];
   readonly #thread: Thread;
   readonly #input: RunAgentInput;
   readonly #id = crypto.randomUUID();
-  readonly #usedIds: Set<string>;
+  readonly #earlierIds: Set<string>;
   /** By the agent's id. */
   readonly #calls = new Map<string, AgentCall>();
   readonly #shownIds = new Map<string, string>();
@@ -40,7 +55,7 @@ export class Reply {
   constructor(thread: Thread, input: RunAgentInput) {
     this.#thread = thread;
     this.#input = input;
-    this.#usedIds = new Set(callsIn(input.messages).map(({ agentId }) => agentId));
+    this.#earlierIds = new Set(input.messages.map(({ id }) => id));
   }
 
   /** Adds the reply to the thread, and gives its messages and the calls that the agent has left to us. */
@@ -49,7 +64,9 @@ export class Reply {
     await reader.runAgent();
     if (!this.#seen.has(EventType.RUN_FINISHED)) throw new Error('Its stream ended before the run had finished.');
 
-    const messages = this.#newAmong(reader.messages);
+    const messages = this.#newAmong(reader.messages).map((message) =>
+      this.#earlierIds.has(message.id) ? this.#renew(message) : message,
+    );
     const calls = callsIn(messages).map(({ agentId, tool, args }) => {
       return this.#calls.get(agentId) ?? this.#showCall(this.#startCall(agentId, tool, args));
     });
@@ -66,11 +83,23 @@ export class Reply {
 
   /** A snapshot repeats the conversation. What it says of the past is not taken, so no old call comes back. */
   #newAmong(all: readonly Message[]): Message[] {
-    const known = new Set(this.#seen.has(EventType.MESSAGES_SNAPSHOT) ? this.#input.messages.map(({ id }) => id) : []);
-    return all
-      .slice(all.findLastIndex(({ id, role }) => role === 'user' || known.has(id)) + 1)
+    const known = this.#seen.has(EventType.MESSAGES_SNAPSHOT) ? this.#earlierIds : new Set();
+    return withoutOldResults(all.slice(all.findLastIndex(({ id, role }) => role === 'user' || known.has(id)) + 1))
       .map((message) => (message.role === 'tool' ? { ...message, content: asText(message.content) } : message))
       .filter(isPlainTalk);
+  }
+
+  /**
+   * Some backends number the calls of each reply afresh, and a message with no id takes its call's. But a call that
+   * has nothing at all to tell it from an earlier one may be that one, so it runs again only if it just reads.
+   */
+  #renew(message: Message): Message {
+    const earlier = new Set(callsIn(this.#input.messages).map((call) => JSON.stringify(call)));
+    for (const call of callsIn([message])) {
+      const spec = toolSpec(call.tool);
+      if (spec && !onlyReads(spec) && earlier.has(JSON.stringify(call))) throw reusedId(call.agentId);
+    }
+    return { ...message, id: crypto.randomUUID() };
   }
 
   #follow(event: AGUIEvent): void {
@@ -117,10 +146,9 @@ export class Reply {
   }
 
   #startCall(agentId: string, tool: string, args: string): AgentCall {
-    if (this.#usedIds.has(agentId)) throw new Error(`It used the call id "${shorten(agentId, 100)}" a second time.`);
+    if (this.#calls.has(agentId)) throw reusedId(agentId);
     if (this.#calls.size >= MAX_CALLS) throw new Error(`Its reply passed ${MAX_CALLS} tool calls.`);
     const call = { id: crypto.randomUUID(), agentId, tool, args };
-    this.#usedIds.add(agentId);
     this.#calls.set(agentId, call);
     return call;
   }

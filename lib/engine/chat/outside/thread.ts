@@ -91,10 +91,7 @@ export class Thread {
     if (runId === undefined) return;
     const outcome = ending.type === 'cancelled' ? 'cancelled' : 'unknown';
     for (const id of openCalls) this.showResult(id, NO_ANSWER, { outcome });
-    const answered = new Set(messages.flatMap((message) => (message.role === 'tool' ? message.toolCallId : [])));
-    for (const { id } of messages.flatMap((message) => (message.role === 'assistant' && message.toolCalls) || [])) {
-      if (!answered.has(id)) this.addTurn({ messages: [toolMessage(id, { outcome, text: NO_ANSWER })] });
-    }
+    for (const id of unanswered(messages)) this.addTurn({ messages: [toolMessage(id, { outcome, text: NO_ANSWER })] });
     this.takeUpQueue();
     this.emit(
       ending.type === 'error'
@@ -107,6 +104,16 @@ export class Thread {
     this.history.apply(event);
     this.#onEvent(this.events.push(event), event);
   }
+}
+
+/** An agent may use an id again, so a result answers only the call before it. */
+function unanswered(messages: readonly Message[]): Set<string> {
+  const ids = new Set<string>();
+  for (const message of messages) {
+    if (message.role === 'assistant') for (const { id } of message.toolCalls ?? []) ids.add(id);
+    if (message.role === 'tool') ids.delete(message.toolCallId);
+  }
+  return ids;
 }
 
 function joinChunks(events: readonly AGUIEvent[]): AGUIEvent[] {
