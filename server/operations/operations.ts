@@ -2,13 +2,16 @@ import type { Server } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunServices } from '../agent/run.ts';
 import type { Agent } from '../agent/agent.ts';
+import type { Backend } from '../cluster/backend.ts';
 import type { Figure, Metrics } from './metrics.ts';
 import { OpenRequests } from './open-requests.ts';
+import { deleteIdleSessions } from './retention.ts';
 import type { Settings } from './settings.ts';
 
 const LAST_ANSWERS_MS = 3000;
+const RETENTION_EVERY_SECONDS = 60 * 60;
 
-interface Parts extends RunServices {
+interface Parts extends RunServices, Backend {
   agent: Agent;
 }
 
@@ -29,10 +32,16 @@ export class Operations {
   async start(): Promise<void> {
     // The library is loaded only for a server that can be scraped.
     if (this.settings.metricsToken) this.metrics = new (await import('./metrics.ts')).Metrics(this.#figures());
+    const { jobs, storage, agent, log } = this.#parts;
+    const days = this.settings.retentionDays;
+    if (days) {
+      await jobs.every('retention', RETENTION_EVERY_SECONDS, () => deleteIdleSessions(storage.db, agent, days, log));
+    }
   }
 
   get status(): 'ready' | 'draining' | 'no database' {
-    return this.#draining ? 'draining' : 'ready';
+    if (this.#draining) return 'draining';
+    return this.#parts.cluster.connected ? 'ready' : 'no database';
   }
 
   /** Goes on serving while balancers see that it is not ready. Then it takes no more connections, and answers the last. */
@@ -40,13 +49,17 @@ export class Operations {
     this.#draining = true;
     this.#parts.log.info('draining');
     const graceMs = this.settings.drainSeconds * 1000;
-    await Promise.all([sleep(graceMs)]);
+    await Promise.all([sleep(graceMs), this.#parts.agent.drain(graceMs)]);
     server.close();
     await this.open.answered(AbortSignal.timeout(LAST_ANSWERS_MS));
   }
 
   #figures(): Figure[] {
+    const { hub, agent, sessions } = this.#parts;
     return [
+      { name: 'browsers', help: 'Connected browsers.', read: () => hub.connectionCount },
+      { name: 'runs', help: 'Runs that this replica drives.', read: () => agent.runCount },
+      { name: 'events_stored_total', help: 'Chat events stored.', read: () => sessions.feed.storedCount },
       { name: 'ready', help: '1 if this replica is ready.', read: () => Number(this.status === 'ready') },
       { name: 'streams', help: 'Open streams.', read: () => this.open.streamCount },
       { name: 'slow_readers_cut_total', help: 'Responses cut for being unread.', read: () => this.slowReadersCut },

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { get } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { addUser, BEHIND_PROXY, refusal, statusOf } from './accounts-support.ts';
+import { addUser, BEHIND_PROXY, deviceOf, refusal, statusOf } from './accounts-support.ts';
 import { ofType, serve, until } from './harness.ts';
 import { connectPeer } from './peer.ts';
 
@@ -76,7 +76,8 @@ test('a reader that has stopped is cut off, and resumes with nothing lost', asyn
   ];
   // More than the system's own buffers hold.
   const attachments = Array.from({ length: 10 }, () => ({ label: 'Notes', text: 'x'.repeat(100_000) }));
-  for (let n = 0; n < 12; n++) await server.chat(id, 'Hello', { attachments });
+  for (let n = 0; n < 12; n++) await server.post(id, 'Hello', { attachments });
+  await until(async () => (await server.request('GET', '/api/v1/sessions')).body.sessions.every((one) => !one.running));
   await until(async () => (await metricsOf(server)).includes('sidescope_slow_readers_cut_total 1\n'));
 
   let text = '';
@@ -108,6 +109,7 @@ test('metrics are for their own token, and hold nothing that a caller chose', as
   const text = await metricsOf(server);
   expect(text).toContain('sidescope_request_seconds_count{method="GET",route="/api/v1/sessions/:id",status="200"} 1\n');
   expect(text).toMatch(/^sidescope_streams 1$/m);
+  expect(text).toMatch(/^sidescope_browsers 1$/m);
   expect(text).toMatch(/^process_resident_memory_bytes \d+/m);
   expect(text).not.toMatch(/alice|chosen/);
 });
@@ -127,4 +129,23 @@ test('a draining server is not ready and opens no stream, but goes on answering'
   await drained;
   await server.close();
   expect(await events.ended).toBe('ended');
+});
+
+test('idle sessions are kept unless a retention is set, and then only the old ones go', async () => {
+  const first = await serve();
+  const alice = await addUser(first, 'alice');
+  const recent = await alice.create();
+  vi.setSystemTime(Date.now() - 31 * 24 * 60 * 60_000);
+  onTestFinished(() => void vi.useRealTimers());
+  for (let n = 0; n < 21; n++) await alice.create();
+  vi.useRealTimers();
+  await first.close();
+
+  const listed = async (server) =>
+    (await deviceOf(server, alice.token).request('GET', '/api/v1/sessions')).body.sessions;
+  const keeping = await serve({ dataDir: first.dataDir });
+  expect(await listed(keeping)).toHaveLength(22);
+  await keeping.close();
+  const deleting = await serve({ dataDir: first.dataDir, env: { SIDESCOPE_RETENTION_DAYS: '30' } });
+  await expect.poll(() => listed(deleting), { timeout: 15_000 }).toMatchObject([{ id: recent }]);
 });
