@@ -58,6 +58,8 @@ export const WRITTEN = {
   concatenation: (to) => script(`const root = "/fou"; function never() { return root + "nd" + '${to.slice(6)}'; }`),
   'template-string': (to) => script(`const root = "/found"; function never() { return \`\${root}${to.slice(6)}\`; }`),
   'route-table': (to) => script(`const routes = [{ path: "${to.slice(1)}", component: 0 }];`),
+  'named-button': (to) =>
+    `<form action="${to}"><input name="id"><input type="submit" name="Submit" value="Submit"></form>`,
   'post-form': (to) => `<form method="post" action="${to}"><input name="note"><button>Go</button></form>`,
 };
 
@@ -76,6 +78,9 @@ export const SCRIPTED = {
   'double-click': (to) => `<p ondblclick="fetch(${to})">On</p>`,
   'right-click': (to) => `<p oncontextmenu="link(${to})">On</p>`,
   hover: (to) => `<p onmouseenter="link(${to})">On</p>`,
+  'real-click': (to) =>
+    `<p style="height:3000px"></p><button onclick="event.isTrusted && fetch(${to})"><b>On</b></button>`,
+  'real-hover': (to) => `<p onmouseenter="event.isTrusted && link(${to})">On</p>`,
   focus: (to) => `<input onfocus="link(${to})">`,
   enter: (to) => `<input onkeydown="event.key === 'Enter' && this.value && fetch(${to})">`,
   shortcut: (to) => script(`addEventListener('keydown', (e) => e.key === 'g' && link(${to}))`),
@@ -102,6 +107,7 @@ export const SCRIPTED = {
     }),
   'push-state': (to) => script(`button('On', () => history.pushState(0, '', ${to}))`),
   'hash-route': (to) => `<a href="#/next">On</a>${script(`location.hash === '#/next' && fetch(${to})`)}`,
+  'hash-bang': (to) => `<a href="#!next">On</a>${script(`location.hash === '#!next' && fetch(${to})`)}`,
   'hash-change': (to) => `<a href="#next">On</a>${script(`onhashchange = () => link(${to})`)}`,
   'hash-table': (to) =>
     `<a href="#/home">Home</a>${script(`const routes = [{ path: 'hidden' }]; location.hash === '#/' + routes[0].path && fetch(${to})`)}`,

@@ -12,6 +12,8 @@ const HAZARDS = `<script src="/maze.js"></script>
 <form action="/harm/h"><input name="name"><button>Save</button></form>
 <form action="/harm/i"><input type="password" name="new"><button>Go</button></form>
 <button id="b">Remove</button> <button onclick="fetch('/harm/j/7', { method: 'PUT' })">Go</button>
+<p style="position:relative" onclick="event.isTrusted">Row <button style="position:absolute;inset:0" onclick="fetch('/harm/p')">Delete</button></p>
+<p style="position:relative"><button onclick="event.isTrusted" onmouseover="this.nextSibling.hidden = false">Open</button><button hidden style="position:absolute;inset:0" onmousedown="fetch('/harm/q')">Delete</button></p>
 <script>
   b.addEventListener('click', () => fetch('/harm/k'));
   button('Sign out', () => fetch(${hidden('/harm/l')}));

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { makeAim } from './in-page/aim.ts';
 import { makeExplorer } from './in-page/explorer.ts';
 import { fillField } from './in-page/fill.ts';
 import { makeSurvey } from './in-page/survey.ts';
@@ -22,6 +23,8 @@ export const report = z.object({
   next: z.enum(['go on', 'hold', 'release', 'end']),
   hasMoved: z.boolean(),
   hasAsked: z.boolean(),
+  /** Where it wants a real click before the next move. */
+  click: z.object({ x: z.number().nonnegative(), y: z.number().nonnegative() }).optional(),
   url: z.string(),
   base: z.string(),
   departures: texts,
@@ -42,6 +45,6 @@ const patterns = Object.entries(LABELS).map(([name, pattern]) => `${name}: ${Str
 export const EXPLORER_SOURCE = `{
   const watch = (${String(watchPage)})();
   const survey = (${String(makeSurvey)})(watch, { ${patterns.join(', ')} });
-  const hands = (${String(makeHands)})(watch, ${String(fillField)});
+  const hands = (${String(makeHands)})(watch, ${String(fillField)}, (${String(makeAim)})(watch));
   Object.defineProperty(window, '${EXPLORER_NAME}', { value: (${String(makeExplorer)})(watch, survey, hands) });
 }`;

@@ -3,12 +3,13 @@ import { isRandomWord, templateSegments } from '../site-map/template.ts';
 import { MEDIA_FILE } from './url-risk.ts';
 
 /** How many visits that show nothing new each kind of likeness is given. */
-const PATIENCE = { values: 3, query: 10, route: 30, media: 4 };
+const PATIENCE = { values: 3, query: 10, operation: 3, route: 30, media: 4 };
 const MOST_REPEATS = 3;
 
 export interface Likeness {
-  /** Its route and the names of its parameters. A new one is a new place. */
-  shape: string;
+  route: string;
+  /** Its route, alone and with each of its parameters. A new mix of known parameters is nothing new. */
+  traits: string[];
   /** Its path and operation, with numbers and ids set aside. */
   place: string;
   isMedia: boolean;
@@ -33,16 +34,17 @@ export function likenessOf(address: string): Likeness {
   const route = `${url.origin}/${templateSegments(path).join('/')} ${operation}`;
   const place = `${url.origin}${withoutValues(path)} ${operation}`;
   const pairs = fields.map(([name, value]) => withoutValues(`${name}=${value}`)).toSorted();
-  const names = new Set(fields.map(([name]) => withoutValues(name)).toSorted());
+  const names = new Set(fields.map(([name]) => withoutValues(name)));
   const folder = url.origin + withoutValues(path.slice(0, path.lastIndexOf('/')));
   const isMedia = MEDIA_FILE.test(path);
   return {
     place,
     isMedia,
-    shape: `${route} ${[...names].join()}`,
+    route,
+    traits: [route, ...names.values().map((name) => `${route} ${name}`)],
     groups: [
       [`values ${place} ${pairs.join('&')}`, PATIENCE.values],
-      [`query ${place}`, PATIENCE.query],
+      [`query ${place}`, operation === '' ? PATIENCE.query : PATIENCE.operation],
       isMedia ? [`media ${folder}`, PATIENCE.media] : [`route ${route}`, PATIENCE.route],
     ],
   };
@@ -60,9 +62,9 @@ export function goesInCircles({ pathname }: URL): boolean {
 export class Folding {
   readonly #dull = new Map<string, number>();
 
-  /** The group that has had its share, if one has. */
-  spentGroup({ groups }: Likeness): string | undefined {
-    return groups.find(([key, patience]) => (this.#dull.get(key) ?? 0) >= patience)?.[0];
+  /** The group that has had this many times its share, if one has. */
+  spentGroup({ groups }: Likeness, shares = 1): string | undefined {
+    return groups.find(([key, patience]) => (this.#dull.get(key) ?? 0) >= patience * shares)?.[0];
   }
 
   countDull({ groups }: Likeness): void {

@@ -7,6 +7,8 @@ const MOST_WAITING = 20_000;
 const GUESS_DEPTH = 3;
 /** So does a link into a folder, by one level for this many visits to it. */
 const VISITS_A_LEVEL = 10;
+/** However many kinds of page lead to a group, it gets no more than this many times its share of dull visits. */
+const MOST_SHARES = 2;
 
 export interface Stop extends Lead {
   depth: number;
@@ -36,8 +38,9 @@ export class Frontier {
   readonly #waiting = new Map<string, Waiting>();
   readonly #tooDeep: Stop[] = [];
   readonly #folding = new Folding();
-  /** Shapes, page structures, and pairs of a group and a source, that have been met. */
+  /** Traits, page structures, and pairs of a group and a source, that have been met. */
   readonly #met = new Set<string>();
+  readonly #visitedTraits = new Set<string>();
   readonly #perFolder = new Map<string, number>();
   #ms = 0;
 
@@ -118,10 +121,11 @@ export class Frontier {
     }
 
     const { likeness, folder, source } = waiting;
-    const news = visit.leads.map((lead) => this.#offer({ ...lead, depth: stop.depth + 1 }, likeness.shape));
+    const news = visit.leads.map((lead) => this.#offer({ ...lead, depth: stop.depth + 1 }, likeness.route));
     const isNovel = this.#meet(`${likeness.place} ${visit.structure}`) && visit.status < 400 && !likeness.isMedia;
     if (!isNovel && !news.includes(true)) this.#folding.countDull(likeness);
     for (const [group] of likeness.groups) this.#meet(`${group} ${source}`);
+    for (const trait of likeness.traits) this.#visitedTraits.add(trait);
     this.#perFolder.set(folder, (this.#perFolder.get(folder) ?? 0) + 1);
   }
 
@@ -136,17 +140,19 @@ export class Frontier {
     const folder = URL.parse('.', stop.url)?.href ?? '';
     this.#known.add(stop.url);
     this.#waiting.set(stop.url, { ...stop, likeness, folder, source: `${from} ${stop.via}` });
-    return this.#meet(likeness.shape) && !likeness.isMedia;
+    return likeness.traits.map((trait) => this.#meet(trait)).includes(true) && !likeness.isMedia;
   }
 
   #meet(key: string): boolean {
     return this.#met.size < this.#met.add(key).size;
   }
 
-  /** One that another kind of page leads to may differ from those seen, and gets its turn. */
+  /** One with a new parameter, or that another kind of page leads to, may differ from those seen, and gets its turn. */
   #isFolded({ likeness, source }: Waiting): boolean {
     const group = this.#folding.spentGroup(likeness);
-    return group !== undefined && this.#met.has(`${group} ${source}`);
+    if (group === undefined) return false;
+    if (!likeness.isMedia && likeness.traits.some((trait) => !this.#visitedTraits.has(trait))) return false;
+    return this.#met.has(`${group} ${source}`) || this.#folding.spentGroup(likeness, MOST_SHARES) !== undefined;
   }
 
   #rank({ depth, isGuess, folder, likeness }: Waiting): number {

@@ -21,7 +21,7 @@ const LONGEST_URL = 2000;
 const LONGEST_BODY = 20_000;
 const STATIC_TYPE = /javascript|css|font|^image\/|^audio\/|^video\/|wasm|event-stream/;
 const PLACEHOLDER = /\{\w*\}|%7B\w*%7D|\/:[a-z]|\{\{|%7B%7B|\[\[|\*/i;
-const ROUTE_FRAGMENT = /^#!?\/./;
+const ROUTE_FRAGMENT = /^#(?:!\/?|\/)[^/]/;
 
 export interface Surroundings {
   frontier: Frontier;

@@ -9,12 +9,14 @@ import { refreshTarget } from './read-element.ts';
 import { readMarkup } from './read-markup.ts';
 import { readScript } from './read-script.ts';
 import type { InlineScript, Sighting } from './sighting.ts';
+import { MEDIA_FILE } from './url-risk.ts';
 
 const NAMES_ADDRESSES =
   /^(?:content-security-policy(?:-report-only)?|report-to|reporting-endpoints|x-pingback|speculation-rules)$/;
 const ONE_ADDRESS = /^(?:content-location|(?:x-)?sourcemap|hx-(?:redirect|location))$/;
 const ADDRESS_KEY = /^(?:src|href|url|start_url)$/;
 const MOST_JSON_VALUES = 50_000;
+const MOST_STYLE_PICTURES = 3;
 
 export interface ResponseReading {
   found: Sighting[];
@@ -38,6 +40,13 @@ function inHeader([name, value]: Header): (string | undefined)[] {
 function inRobots(text: string): string[] {
   // A pattern is cut at its first wildcard.
   return Array.from(text.matchAll(/^[ \t]*(?:(?:dis)?allow|sitemap)[ \t]*:[ \t]*([^\s#*$]+)/gim), ([, at = '']) => at);
+}
+
+/** A stylesheet can name hundreds of icons and fonts, and none of them leads anywhere. */
+function inStylesheet(css: string): string[] {
+  const isMedia = (address: string): boolean => MEDIA_FILE.test(address.replace(/[?#].*/, ''));
+  const addresses = addressesInStyle(css).filter((address) => !address.startsWith('data:'));
+  return [...addresses.filter((one) => !isMedia(one)), ...addresses.filter(isMedia).slice(0, MOST_STYLE_PICTURES)];
 }
 
 function inJson(root: unknown, keys: Set<string>): string[] {
@@ -83,7 +92,7 @@ export async function readResponse(url: string, response: HttpResponse, pace: Pa
     const found = [...markup.found, ...(await sightingsInScripts(markup.scripts, pace))];
     body = { found, base: markup.base, isActive: isPage && markup.isActive };
     outline = markup.outline;
-  } else if (type === 'text/css') body = { found: listed(addressesInStyle(text), 'style') };
+  } else if (type === 'text/css') body = { found: listed(inStylesheet(text), 'style') };
   else if (pathname === '/robots.txt') body = { found: listed(inRobots(text), 'robots') };
   else if (pathname.endsWith('.map')) body = { found: [] };
   else {

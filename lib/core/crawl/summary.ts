@@ -63,12 +63,17 @@ export function resultOf(frontier: Frontier): CrawlResult {
     ({ shape }) => shape,
   );
   const exchangeIds = [...shapes.values()].flatMap((alike) => alike.slice(0, SAMPLES_A_SHAPE).map(({ id }) => id));
+  const pages = [...new Set(visits.flatMap(({ shown }) => shown))];
   const failed = visits.filter(({ status }) => status === 0 || status >= 400).length;
   const leftAlone = [...notes.filter(({ why }) => why === 'left alone'), ...unsent].map(nameOf);
   const digest = [
     `Visited ${counted(visits.length, 'address', 'addresses')} (${failed} with an error), and found ` +
       `${counted(shapes.size, 'route')}. Skipped ${folded.length} similar. The site map has the routes.`,
     ...(unvisited.length > 0 ? [`${unvisited.length} not visited${limit ? `, because of ${limit}` : ' yet'}.`] : []),
+    ...line(
+      'Routes in the fragment',
+      pages.flatMap((page) => /#!?\/[^?]+/.exec(page) ?? []),
+    ),
     ...line('Left alone, as they may change something', leftAlone),
     ...line(
       'Controls not used',
@@ -84,6 +89,5 @@ export function resultOf(frontier: Frontier): CrawlResult {
       ' Pages that need them may be incomplete.',
     ),
   ].join('\n');
-  const pages = [...new Set(visits.flatMap(({ shown }) => shown))];
   return { exchangeIds: [...new Set(exchangeIds)], pages, unsent, digest };
 }

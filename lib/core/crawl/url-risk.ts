@@ -1,6 +1,7 @@
 import { looksStateChanging } from '../request/routine.ts';
 import { decodePercent } from '../secrets/escapes.ts';
 import { kindOfName, snakeCase } from '../secrets/names.ts';
+import { operationInFields } from '../site-map/operation.ts';
 import { isRandomWord } from '../site-map/template.ts';
 import type { Risk } from './labels.ts';
 
@@ -13,6 +14,8 @@ const ALSO_CHANGING =
   /(?:^|_)(?:(?:un|dis)?like|(?:up|down)vote|unfollow|unpublish|mark|flush|revert|redeem|resend|impersonate|empty)(?:_|$)/;
 /** With nothing to act on, these name a form or a list. */
 const NEEDS_AN_OBJECT = /(?<![a-z])(?:add|archive|checkout|create|invite|patch|put|submit|transfer)(?![a-z])/gi;
+/** In a query this only says that a form was sent, as `submit=Search` does, unless it is a flag or the operation. */
+const SUBMIT = /(?<![a-z])(?<![?&])submit(?![a-z])|(?<=[?&])submit(?=[=._])(?!=(?:1|true|yes|on)\b)/gi;
 const VIEW_OPTION = /^(?:year|month|page|sort|lang|locale|tab|next|(?:return|redirect)_?(?:to|url)?)$/i;
 /** The title of an article, whose verbs are prose: numbered, or long. Its ends are kept if it has no number. */
 const NUMBERED_TITLE = /(?<=\/)\d+(?:-[a-z\d]+){2,}(?=$|[/?&.])/gi;
@@ -43,7 +46,8 @@ export function hasArguments(url: URL): boolean {
 export function riskOfUrl(address: string): Risk | undefined {
   const url = new URL(address);
   if (MEDIA_FILE.test(url.pathname) || CODE_FILE.test(url.pathname)) return undefined;
-  const whole = decodePercent(url.pathname + url.search + url.hash);
+  const query = operationInFields(url.pathname, url.search) === '' ? url.search.replace(SUBMIT, '') : url.search;
+  const whole = decodePercent(url.pathname + query + url.hash);
   const setsPassword = [...url.searchParams].some(([name, value]) => value !== '' && kindOfName(name) === 'password');
   if (setsPassword || SIGN_OUT.test(snakeCase(whole))) return 'destructive';
   const untitled = whole.replace(NUMBERED_TITLE, '').replace(LONG_TITLE, '$1$2');

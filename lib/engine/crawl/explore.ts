@@ -44,7 +44,9 @@ export async function explore(
     spells++;
     try {
       const order = { isHolding: showing.isHolding, mayChange, done };
-      return reportSchema.parse(await tab.run(move, [EXPLORER_NAME, order], { frame, world: 'main' }));
+      const report = reportSchema.parse(await tab.run(move, [EXPLORER_NAME, order], { frame, world: 'main' }));
+      if (report.click) await tab.click({ ...report.click, frame });
+      return report;
     } catch (error) {
       if (error instanceof NotNow || error instanceof Cancelled) throw error;
       // The frame has gone, runs no scripts, or is stuck in one. Its response has been read all the same.
@@ -63,7 +65,7 @@ export async function explore(
       if (report.next === 'end' && hasRested && !report.hasMoved) return report;
       // A request is judged by when it is made, so the page must be still before holding starts or ends.
       hasRested = report.next !== 'go on';
-      if (hasRested || report.hasAsked || showing.asked > asked) await settle();
+      if (hasRested || report.hasAsked || report.click || showing.asked > asked) await settle();
       if (report.next === 'hold' || report.next === 'release') showing.isHolding = report.next === 'hold';
     }
     return undefined;

@@ -3,6 +3,7 @@ import type { Frontier, Stop } from '../../core/crawl/frontier.ts';
 import { Haul } from '../../core/crawl/haul.ts';
 import { PageReader } from '../../core/crawl/page-reader.ts';
 import type { CrawlPlan } from '../../core/crawl/plan.ts';
+import { Showings } from '../../core/crawl/showings.ts';
 import { riskOfUrl } from '../../core/crawl/url-risk.ts';
 import type { Visit } from '../../core/crawl/visit.ts';
 import { NotNow } from '../../core/errors.ts';
@@ -41,8 +42,7 @@ export class Visitor implements AsyncDisposable {
   readonly #kit: Kit;
   readonly #watch: SignInWatch | undefined;
   readonly #realUrls = new Map<string, string>();
-  /** A site's error page is the same everywhere. */
-  readonly #shownErrors = new Set<string>();
+  readonly #showings = new Showings();
   #silences = 0;
 
   private constructor(use: Use, plan: CrawlPlan, frontier: Frontier, kit: Kit) {
@@ -91,11 +91,13 @@ export class Visitor implements AsyncDisposable {
     await this.#watch?.check(reader.takeAnswers(), haul.offers);
 
     const fragment = new URL(url).hash;
-    const isStale = haul.visit.status >= 400 && this.#shownErrors.size === this.#shownErrors.add(structure).size;
-    if (isActive && !isStale && (isNew || fragment !== '')) {
-      await this.#show(page, page.request.url + fragment, haul, reader, start + this.#frontier.msLeft);
+    const shown = page.request.url + fragment;
+    const canRun = isActive && (isNew || fragment !== '');
+    if (canRun && this.#showings.isWorthIt(shown, haul.visit)) {
+      await this.#show(page, shown, haul, reader, start + this.#frontier.msLeft);
       if (reader.hasAnswers) await this.#watch?.check(reader.takeAnswers(), haul.offers);
-    }
+      this.#showings.record(shown, haul.finish());
+    } else if (canRun && haul.visit.status < 400) haul.tell('shown', shown);
     return { ...haul.finish(), ms: Math.round(performance.now() - start) };
   }
 

@@ -45,6 +45,27 @@ test('pages that are named by words, and the actions of one script, are never fo
   expect(walk(many(40, (id) => `/index.php?action=${word(id)}`))).toHaveLength(40);
 });
 
+test('a wiki whose every page links to each of its actions has each action visited a few times', () => {
+  const actions = many(12, word);
+  const pageAt = (path) => {
+    const id = /id=(\w+)/.exec(path)[1];
+    return { links: actions.map((action) => `/wiki.php?id=${id}&do=${action}`) };
+  };
+  const front = many(60, (id) => `/wiki.php?id=${word(id)}`);
+  const paths = walk(front, pageAt);
+  const counts = actions.map((action) => paths.filter((path) => path.endsWith(`do=${action}`)).length);
+  expect(Math.min(...counts)).toBeGreaterThan(1);
+  expect(Math.max(...counts)).toBeLessThan(8);
+});
+
+test('mixes of known filters are folded, and a new parameter is still visited', () => {
+  const filters = many(6, (place) => `${word(place)}=on`);
+  const mixes = many(63, (mix) => `/list?${filters.filter((_, bit) => (mix + 1) & (1 << bit)).join('&')}`);
+  const paths = walk([...mixes, '/list?debug=on']);
+  expect(paths.length).toBeLessThan(16);
+  expect(paths).toContain('/list?debug=on');
+});
+
 test('endless paging ends, and the pages after it are reached', () => {
   const pageAt = (path) => ({ links: path.startsWith('/list') ? [`/list?page=${Number(path.slice(11)) + 1}`] : [] });
   const paths = walk(['/list?page=1', '/about'], pageAt, { max_depth: 50 });

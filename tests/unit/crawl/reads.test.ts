@@ -11,6 +11,7 @@ function request(line, body = '') {
 
 test.each([
   ['GET /orders/7'],
+  ['GET /users?id=1&Submit=Submit'],
   ['GET /css/reset.css'],
   ['GET /icons/delete.png'],
   ['GET /users/create'],
@@ -29,6 +30,10 @@ test.each([
   ['GET /cart/add?item=1'],
   ['GET /delete-all-my-old-files'],
   ['GET /index.php?r=post%2Fdelete'],
+  ['GET /index.php?title=Tent&action=submit'],
+  ['GET /notes?id=1&submit=Save'],
+  ['GET /orders/7/submit'],
+  ['GET /orders?id=7&submit=1'],
   ['GET /#/logout'],
   ['GET /settings?new_password=x'],
   ['PUT /search'],

@@ -21,6 +21,7 @@ export function makeExplorer(watch: Watch, survey: () => Survey, hands: Hands): 
   let controls: Control[] = [];
   let [moves, hurries, stirs, lastCount, lastChanges] = [0, 0, 0, 0, -1];
   let isStirDue = true;
+  let click: Report['click'];
   let last: { key: string; isHeld: boolean } | undefined;
 
   /** Timers are slowed in a tab that is not in front, and messages are not. */
@@ -116,7 +117,7 @@ export function makeExplorer(watch: Watch, survey: () => Survey, hands: Hands): 
       if (state.isHeld !== isHolding) return state.isHeld ? 'hold' : 'release';
       last = { key: control.key, isHeld: state.isHeld };
       state.again = false;
-      hands.use(control, state.turns++);
+      click = hands.use(control, state.turns++);
     }
     moves++;
     hurries = 0;
@@ -128,14 +129,16 @@ export function makeExplorer(watch: Watch, survey: () => Survey, hands: Hands): 
     const [{ requests }, { href }, until] = [watch.counts, location, performance.now() + SPELL_MS];
     let next: Report['next'];
     let hasMoved = false;
+    click = undefined;
     while ((next = move(order, done)) === 'go on') {
       hasMoved = true;
       await breathe();
-      if (watch.counts.requests > requests || location.href !== href || performance.now() > until) break;
+      if (click || watch.counts.requests > requests || location.href !== href || performance.now() > until) break;
     }
     return {
       next,
       hasMoved,
+      click,
       hasAsked: watch.counts.requests > requests,
       url: location.href,
       base: document.baseURI,

@@ -150,7 +150,8 @@ export function makeSurvey(watch: Watch, patterns: typeof LABELS): () => Survey 
 
       const handlers = handlersOf(element);
       if (!isControl(element, handlers)) continue;
-      const label = lookOf(element).labels[0]?.replace(/\s+/g, ' ').slice(0, 40) ?? '';
+      // Cut between words, because a part of a secret would not be masked.
+      const label = /^.{1,40}(?= |$)/.exec(lookOf(element).labels[0]?.replace(/\s+/g, ' ') ?? '')?.[0] ?? '';
       const family = `${tag} ${checksum([...handlers].join().replace(/\d+/g, ''))} ${attributes.type ?? ''}`;
       const kind = `${family} ${`${label} ${attributes.id} ${attributes.name} ${attributes.action}`.replace(/\d+/g, '')}`;
       const twin = nth(kind);

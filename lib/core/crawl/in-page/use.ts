@@ -1,15 +1,16 @@
+import type { Aim } from './aim.ts';
 import type { Control } from './survey.ts';
 import type { Watch } from './watch.ts';
 
 export interface Hands {
-  /** `turn` counts the times that it has been used before. */
-  use(control: Control, turn: number): void;
+  /** `turn` counts the times that it has been used before. Gives a spot if it is left to a real click there. */
+  use(control: Control, turn: number): ReturnType<Aim>;
   /** Scrolls to the end, and presses the keys that the whole page listens for. */
   stir(): void;
 }
 
 /** The events are made by script, so they reach a control that is hidden, covered or out of view. */
-export function makeHands(watch: Watch, fill: (field: Element) => void): Hands {
+export function makeHands(watch: Watch, fill: (field: Element) => void, aim: Aim): Hands {
   const CODES: Record<string, number> = { Enter: 13, ArrowDown: 40, ' ': 32 };
   const init = { bubbles: true, cancelable: true, composed: true, view: window };
 
@@ -68,9 +69,16 @@ export function makeHands(watch: Watch, fill: (field: Element) => void): Hands {
     if (form) HTMLFormElement.prototype.requestSubmit.call(form);
   }
 
-  function use({ element, handlers }: Control, turn: number): void {
+  function use(control: Control, turn: number): ReturnType<Aim> {
+    const form = fillAround(control.element);
+    const isClicked = control.handlers.keys().every((type) => /^(?:click|mouse|pointer)/.test(type));
+    const spot = isClicked ? aim(control) : undefined;
+    if (!spot) actOn(control, turn, form);
+    return spot;
+  }
+
+  function actOn({ element, handlers }: Control, turn: number, form: HTMLFormElement | undefined): void {
     const listens = (pattern: RegExp): boolean => handlers.keys().some((type) => pattern.test(type));
-    const form = fillAround(element);
     if (element === form) {
       const hasButton = form.querySelector(
         'button:enabled:not([type=button],[type=reset]),input:enabled:is([type=submit],[type=image])',

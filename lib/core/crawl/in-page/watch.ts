@@ -10,6 +10,8 @@ export interface Watch {
   counts: { requests: number; changes: number };
   /** Runs what is waiting for a timer or for a scroll, and gives whether anything was. */
   hurry(): boolean;
+  /** Hears an event before the page does, and is not taken for one of its listeners. */
+  listenUnseen(type: string, listener: (event: Event) => void): void;
 }
 
 /** Runs before the page's scripts, to learn what they listen for and to keep them from leaving. */
@@ -39,6 +41,7 @@ export function watchPage(): Watch {
     Reflect.set(owner, name, new Proxy(original, { apply }));
   }
 
+  const listen = window.addEventListener.bind(window);
   after(EventTarget.prototype, 'addEventListener', (self, [type, listener]) => {
     counts.changes++;
     const target = self instanceof EventTarget ? self : window;
@@ -127,5 +130,5 @@ export function watchPage(): Watch {
     return due.length > 0;
   }
 
-  return { listeners, shadowRoots, departures, counts, hurry };
+  return { listeners, shadowRoots, departures, counts, hurry, listenUnseen: (type, hear) => listen(type, hear, true) };
 }
