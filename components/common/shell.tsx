@@ -6,6 +6,7 @@ import { errorMessage } from '../../lib/core/errors.ts';
 import '../styles/base.css';
 import '../styles/controls.css';
 import './common.css';
+import { ErrandNotices } from '../page/errand-notices.tsx';
 import { Banner } from './banner.tsx';
 import { Empty } from './empty.tsx';
 
@@ -38,6 +39,7 @@ export function Notices(): VNode {
   return (
     <div class="notices">
       <WorkerBanner />
+      <ErrandNotices />
       {state.problems.map(({ id, text, mend }) => (
         <Banner
           key={id}
