@@ -15,7 +15,3 @@ export interface ScanApi {
   listScanConfigs(): Promise<ScanConfig[]>;
   deleteScanConfig(name: string): Promise<void>;
 }
-
-export interface ScanState {}
-
-export const INITIAL_SCAN_STATE: ScanState = {};
