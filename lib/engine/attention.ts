@@ -3,9 +3,10 @@ import { type Badge, clearNotification, showBadge, showNotification } from '../p
 
 const RECORDING: Badge = { text: 'REC', color: '#b3261e', title: 'Sidescope is recording this tab' };
 
-function commonBadge({ approvals, problems, engagement }: WorkerState): Badge | undefined {
+function commonBadge({ approvals, errands, problems, engagement }: WorkerState): Badge | undefined {
   if (approvals.length > 0)
     return { text: String(approvals.length), color: '#f29900', title: 'Sidescope is waiting for your approval' };
+  if (errands.length > 0) return { text: '?', color: '#f29900', title: 'Sidescope needs your help' };
   if (problems[0]) return { text: '!', color: '#f29900', title: `Sidescope: ${problems[0].text}` };
   return engagement.recording ? undefined : { text: 'OFF', color: '#5f6368', title: 'Sidescope is not recording' };
 }

@@ -191,6 +191,7 @@ export class Engine {
       this.link.announceTools();
       this.problems.watch('start or stop recording', this.capture.syncAll());
     }
-    if (changes.engagement ?? changes.approvals ?? changes.problems ?? changes.recordedTabs) this.callAttention();
+    if (changes.engagement ?? changes.approvals ?? changes.errands ?? changes.problems ?? changes.recordedTabs)
+      this.callAttention();
   }
 }
