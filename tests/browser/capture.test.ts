@@ -31,6 +31,7 @@ function serve({ url, headers }, response) {
     binary: () => reply('application/octet-stream', ALL_BYTES),
     latin: () => reply('text/plain; charset=iso-8859-1', Buffer.from('café crème', 'latin1')),
     japanese: () => reply('text/html; charset=shift_jis', SHIFT_JIS_PAGE),
+    styled: () => html(`<link rel=stylesheet href=http://127.0.0.1:${argument}/>`),
     download: () => reply('text/csv', 'a,b', { 'content-disposition': 'attachment', 'content-length': 3 }),
     shared: () => reply('text/javascript', "setTimeout(() => fetch('/text/from-shared').then((r) => r.text()), 500)"),
     bom: () => reply('application/json', '\uFEFF{"a":"é"}'),
@@ -300,6 +301,16 @@ test('stores nothing that is out of scope, and attaches to no such tab', async (
   await page.goto(`${target.origin}/page/back`);
   await view.exchange('path:/text/from-back');
   expect(await count(`host:${outside.port} OR path:outside-page`)).toBe(0);
+});
+
+test('reading a new tab never makes it fetch a style from outside the scope again', async () => {
+  const styles = await startTarget((_, response) =>
+    response.writeHead(200, { 'content-type': 'text/css', 'cache-control': 'no-store' }).end('p {}'),
+  );
+  await page.evaluate((port) => void open(`/styled/${port}`), styles.port);
+  await view.exchange('path:/styled/');
+  await styles.close();
+  expect(styles.requests).toHaveLength(1);
 });
 
 test('records nothing while recording is off', async () => {

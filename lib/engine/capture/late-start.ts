@@ -1,5 +1,5 @@
 import { boundedBody } from '../../core/body-text.ts';
-import { type Body, EMPTY_BODY, headerValue } from '../../core/exchange.ts';
+import { type Body, EMPTY_BODY, headerValue, headerValues } from '../../core/exchange.ts';
 import { encodeText } from '../../core/formats/charset.ts';
 import { sleep } from '../../core/waiting.ts';
 import { sendCommand } from '../../platform/debugger.ts';
@@ -15,6 +15,11 @@ const TOO_EARLY = 'it was loaded before recording could start in this tab; reloa
 
 const REMARK =
   'Recorded before the debugger was attached to its tab: a form is rebuilt from its fields, in another order, and the body is as the page holds it.';
+
+function isFetchedAgain({ type, response }: TabRequest): boolean {
+  const caching = headerValues(response?.headers ?? [], 'cache-control').join();
+  return type === 'stylesheet' && (!response || response.status >= 400 || /no-store/i.test(caching));
+}
 
 /** What the page itself still holds: its document, scripts, styles and images. */
 async function bodyFromPage({ tabId, url, response, method }: TabRequest): Promise<Body> {
@@ -52,6 +57,8 @@ export class LateStart {
   readonly #reported = new Map<string, number>();
   readonly #following = new Set<TabRequest>();
   #attached = false;
+  /** Asked for any body, the page fetches its `no-store` styles again, so it must have none from outside the scope. */
+  #mayAskPage = true;
 
   constructor(tabId: number, workspace: Workspace, onEnd: () => void) {
     this.#workspace = workspace;
@@ -75,6 +82,7 @@ export class LateStart {
   }
 
   ended(request: TabRequest): void {
+    if (isFetchedAgain(request) && !this.#workspace.scope.includes(request.url)) this.#mayAskPage = false;
     if (!this.#following.has(request)) return;
     // The history reports its own failures to the tester.
     void this.#record(request)
@@ -103,7 +111,8 @@ export class LateStart {
     const reports = this.#reported.get(key) ?? 0;
     this.#reported.set(key, Math.max(0, reports - 1));
     if (reports > 0) return;
-    await this.#workspace.history.add(standInExchange(request, await bodyFromPage(request), REMARK));
+    const body = this.#mayAskPage ? await bodyFromPage(request) : missing(TOO_EARLY);
+    await this.#workspace.history.add(standInExchange(request, body, REMARK));
   }
 
   #end(): void {
