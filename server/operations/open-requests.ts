@@ -1,5 +1,4 @@
 import type { ServerResponse } from 'node:http';
-import { Changes } from '../changes.ts';
 
 /** The authenticated requests that this replica has not finished answering. */
 export class OpenRequests {
@@ -7,7 +6,6 @@ export class OpenRequests {
   /** Each with its account. */
   readonly #streams = new Map<ServerResponse, string>();
   readonly #streamCounts = new Map<string, number>();
-  readonly #changes = new Changes();
 
   add(response: ServerResponse, device: string): void {
     // The client may have left while its token was looked up, and "close" does not come twice.
@@ -18,7 +16,6 @@ export class OpenRequests {
       if (account !== undefined) this.#streamCounts.set(account, this.streamsOf(account) - 1);
       this.#streams.delete(response);
       this.#devices.delete(response);
-      this.#changes.notify();
     });
   }
 
@@ -32,6 +29,11 @@ export class OpenRequests {
     return this.#streams.size;
   }
 
+  /** The streams that never end by themselves, unlike that of an MCP client's call. */
+  get endlessCount(): number {
+    return [...this.#streams.keys()].filter(({ req }) => req.method === 'GET').length;
+  }
+
   streamsOf(account: string): number {
     return this.#streamCounts.get(account) ?? 0;
   }
@@ -43,11 +45,5 @@ export class OpenRequests {
   /** Whatever is buffered for them is dropped too. */
   cut(devices: ReadonlySet<string>): void {
     for (const [response, device] of this.#devices) if (devices.has(device)) response.destroy();
-  }
-
-  /** Waits until only the streams that never end by themselves are left, or `signal` aborts. */
-  async answered(signal: AbortSignal): Promise<void> {
-    const endless = (response: ServerResponse): boolean => response.req.method === 'GET' && this.#streams.has(response);
-    await this.#changes.until(() => this.#devices.keys().every(endless) || undefined, signal);
   }
 }

@@ -1,5 +1,6 @@
 import type { Server } from 'node:http';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import type { RunServices } from '../agent/run.ts';
 import type { Agent } from '../agent/agent.ts';
 import type { Backend } from '../cluster/backend.ts';
@@ -9,6 +10,7 @@ import { deleteIdleSessions } from './retention.ts';
 import type { Settings } from './settings.ts';
 
 const LAST_ANSWERS_MS = 3000;
+const LOOK_AGAIN_MS = 20;
 const RETENTION_EVERY_SECONDS = 60 * 60;
 
 interface Parts extends RunServices, Backend {
@@ -50,8 +52,16 @@ export class Operations {
     this.#parts.log.info('draining');
     const graceMs = this.settings.drainSeconds * 1000;
     await Promise.all([sleep(graceMs), this.#parts.agent.drain(graceMs)]);
+    // Closing resets the connections that are queued, so it comes just after the loop has accepted them.
+    await nextTurn();
     server.close();
-    await this.open.answered(AbortSignal.timeout(LAST_ANSWERS_MS));
+    // Connections are counted, because a request on its way in is not among the open ones yet.
+    const countConnections = promisify(server.getConnections.bind(server));
+    const late = AbortSignal.timeout(LAST_ANSWERS_MS);
+    while (!late.aborted && (await countConnections()) > this.open.endlessCount) {
+      await sleep(LOOK_AGAIN_MS);
+      server.closeIdleConnections();
+    }
   }
 
   #figures(): Figure[] {

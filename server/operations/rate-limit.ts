@@ -1,34 +1,38 @@
 import type { Context } from 'hono';
-import { RateLimiterMemory, type RateLimiterRes } from 'rate-limiter-flexible';
+import type { RateLimiterMemory, RateLimiterRes } from 'rate-limiter-flexible';
 import { Refusal } from '../refusal.ts';
 
 /** So many turns for each key in a window of time. Each replica counts for itself. */
 export class RateLimit {
-  readonly #turns: RateLimiterMemory;
+  readonly #window: { points: number; duration: number };
   readonly #cause: string;
+  #counts: RateLimiterMemory | undefined;
 
   constructor(turns: number, seconds: number, cause: string) {
-    this.#turns = new RateLimiterMemory({ points: turns, duration: seconds });
+    this.#window = { points: turns, duration: seconds };
     this.#cause = cause;
   }
 
   /** Takes a turn, or refuses the request. */
   async take(c: Context, key: string): Promise<void> {
-    this.#refuseIfOver(c, await this.#turns.penalty(key));
+    // Loaded here, because a laptop may never limit anybody.
+    const library = await import('rate-limiter-flexible');
+    this.#counts ??= new library.RateLimiterMemory(this.#window);
+    this.#refuseIfOver(c, await this.#counts.penalty(key));
   }
 
   /** Refuses the request if `take` has refused one in this window. */
   async check(c: Context, key: string): Promise<void> {
-    const used = await this.#turns.get(key);
+    const used = await this.#counts?.get(key);
     if (used) this.#refuseIfOver(c, used);
   }
 
   async giveBack(key: string): Promise<void> {
-    await this.#turns.reward(key);
+    await this.#counts?.reward(key);
   }
 
   #refuseIfOver(c: Context, { consumedPoints, msBeforeNext }: RateLimiterRes): void {
-    if (consumedPoints <= this.#turns.points) return;
+    if (consumedPoints <= this.#window.points) return;
     const seconds = Math.max(1, Math.ceil(msBeforeNext / 1000));
     c.header('Retry-After', String(seconds));
     throw new Refusal(429, `${this.#cause} Try again in ${seconds} s.`);

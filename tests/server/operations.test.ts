@@ -1,5 +1,7 @@
 import { once } from 'node:events';
 import { get } from 'node:http';
+import { connect } from 'node:net';
+import { text as readText } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { addUser, BEHIND_PROXY, deviceOf, refusal, statusOf } from './accounts-support.ts';
 import { ofType, serve, until } from './harness.ts';
@@ -118,7 +120,8 @@ test('a draining server is not ready and opens no stream, but goes on answering'
   const server = await serve({ env: { SIDESCOPE_DRAIN_SECONDS: '2' } });
   const events = await server.watch();
   expect((await server.request('GET', '/readyz')).status).toBe(200);
-  const drained = server.drain();
+  const late = connect(Number(new URL(server.url).port), '127.0.0.1');
+  const closed = server.drain().then(() => server.close());
   const paths = ['/readyz', '/api/v1/events', '/healthz', '/api/v1/sessions'];
   expect(await Promise.all(paths.map((path) => server.request('GET', path)))).toMatchObject([
     { status: 503, body: { status: 'draining' } },
@@ -126,8 +129,16 @@ test('a draining server is not ready and opens no stream, but goes on answering'
     { status: 200 },
     { status: 200 },
   ]);
-  await drained;
-  await server.close();
+  // A connection that was made in time is answered, though no new one is taken.
+  await until(() =>
+    fetch(`${server.url}/healthz`).then(
+      () => false,
+      () => true,
+    ),
+  );
+  late.write(`GET /api/v1/sessions HTTP/1.0\r\nHost: localhost\r\nAuthorization: Bearer ${server.token}\r\n\r\n`);
+  expect(await readText(late)).toMatch(/^HTTP\/1.1 200/);
+  await closed;
   expect(await events.ended).toBe('ended');
 });
 
