@@ -1,15 +1,17 @@
 import type { MarkedToken, Token, Tokens } from 'marked';
 import type { ComponentChildren, VNode } from 'preact';
-import { useMemo } from 'preact/hooks';
-import { lexMarkdown, MAX_DEPTH } from '../../lib/core/markdown-tokens.ts';
+import { useMemo, useRef } from 'preact/hooks';
+import { lexGrowing, MAX_DEPTH } from '../../lib/core/markdown-tokens.ts';
 import { Exact } from '../common/text.tsx';
 import { withCitations } from '../traffic/citation.tsx';
 
 /** Model output is untrusted: no token becomes raw HTML, a link or anything that loads. */
 export function Markdown({ text }: { text: string }): VNode {
+  const tokens = useRef<Token[]>([]);
+  tokens.current = lexGrowing(text, tokens.current);
   return (
     <div class="markdown">
-      {lexMarkdown(text).map((token) => (
+      {tokens.current.map((token) => (
         <Block token={token} />
       ))}
     </div>

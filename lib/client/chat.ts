@@ -1,5 +1,5 @@
 import { batch, computed, effect, signal, untracked } from '@preact/signals';
-import type { ChatItem, ChatStatus } from '../core/chat.ts';
+import type { ChatItem, ChatStatus, ChatUpdate } from '../core/chat.ts';
 import { errorMessage } from '../core/errors.ts';
 import type { ToolResult } from '../core/worker-api.ts';
 import { recall, remember } from './remembered.ts';
@@ -56,14 +56,18 @@ export async function exportSession(id: string): Promise<void> {
   saveFile('chat.md', await worker.exportSession(id));
 }
 
+function showUpdate(update: ChatUpdate): void {
+  if (update.sessionId !== sessionId.value) return;
+  chat.value = { items: applyUpdate(chat.value?.items ?? [], update) };
+  if (update.status) chatStatus.value = update.status;
+}
+
 /** Keeps the panel on its engagement's session, through switches and restarts of the worker. */
 export function followSessions(): void {
+  // Updates that have queued up are drawn as one, or else a busy panel would fall ever further behind.
+  const waiting: ChatUpdate[] = [];
   connection.onChat = (update) => {
-    if (update.sessionId !== sessionId.value) return;
-    batch(() => {
-      chat.value = { items: applyUpdate(chat.value?.items ?? [], update) };
-      if (update.status) chatStatus.value = update.status;
-    });
+    if (waiting.push(update) === 1) setTimeout(() => batch(() => waiting.splice(0).forEach(showUpdate)));
   };
   // The same session may be open in the side panel, the workbench and DevTools.
   addEventListener('storage', ({ key, newValue }) => {
