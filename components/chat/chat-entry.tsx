@@ -1,9 +1,8 @@
 import { Brain, FoldVertical, RotateCw } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useMemo } from 'preact/hooks';
 import { formatDuration } from '../../lib/client/format.ts';
 import type { Entry } from '../../lib/client/transcript.ts';
-import type { ChatItem } from '../../lib/core/chat.ts';
+import { type ChatItem, SHORTENINGS } from '../../lib/core/chat.ts';
 import { Banner } from '../common/banner.tsx';
 import { StatusWord } from '../common/controls.tsx';
 import { Disclosure } from '../common/disclosure.tsx';
@@ -13,8 +12,22 @@ import { Markdown } from './markdown.tsx';
 import { ToolCall } from './tool-call.tsx';
 import { UserMessage } from './user-message.tsx';
 
+type EntryProps = Entry & { joined: boolean };
+
 function sameReply(a: ChatItem | undefined, b: ChatItem): boolean {
   return a?.kind === 'tool' && b.kind === 'tool' && a.replyId !== undefined && a.replyId === b.replyId;
+}
+
+/** Preact skips a node that it has already drawn, so a delta costs little more in a long session than in a new one. */
+const nodes = new WeakMap<ChatItem, VNode<EntryProps>>();
+
+function nodeFor(entry: Entry, joined: boolean): VNode<EntryProps> {
+  const { item } = entry;
+  const known = nodes.get(item);
+  if (known?.props.joined === joined && !known.props.nested && !entry.nested) return known;
+  const node = <ChatEntry key={`${item.kind}:${item.id}`} {...entry} joined={joined} />;
+  nodes.set(item, node);
+  return node;
 }
 
 export function Entries({ entries }: { entries: readonly Entry[] }): VNode {
@@ -22,20 +35,17 @@ export function Entries({ entries }: { entries: readonly Entry[] }): VNode {
     <>
       {entries.map((entry, index) => {
         const before = entries[index - 1];
-        const joined = !before?.nested && sameReply(before?.item, entry.item);
-        return <ChatEntry key={`${entry.item.kind}:${entry.item.id}`} {...entry} joined={joined} />;
+        return nodeFor(entry, !before?.nested && sameReply(before?.item, entry.item));
       })}
     </>
   );
 }
 
-/** Preact skips a node that it has already drawn, so an unchanged item costs nothing. */
-function ChatEntry({ item, local, nested = [], joined }: Entry & { joined: boolean }): VNode {
-  const drawn = useMemo(() => draw(item, local, joined), [item, joined]);
+function ChatEntry({ item, local, nested = [], joined }: EntryProps): VNode {
   const subtask = item.kind === 'tool' ? item.subtask : undefined;
   return (
     <>
-      {drawn}
+      {draw(item, local, joined)}
       {subtask && (
         <Disclosure
           class="subtask"
@@ -82,12 +92,13 @@ function draw(item: ChatItem, local: boolean, joined: boolean): VNode {
         </Disclosure>
       );
     case 'compaction':
+    case 'cut':
       return (
         <Disclosure
           class="aside"
           summary={
             <>
-              <FoldVertical /> Earlier messages were summarised for the model
+              <FoldVertical /> {SHORTENINGS[item.kind]}
             </>
           }
         >

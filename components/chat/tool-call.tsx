@@ -48,10 +48,16 @@ export function ToolCall({ item, local, joined }: ToolCallProps): VNode {
         <>
           <h4>
             {local ? 'Result, not sent to the model' : 'What the model received'}
+            {item.uncut !== undefined && ', cut to fit its window'}
             {item.image && ', with an image'}
           </h4>
           <LongText text={item.result} draw={(text) => withCitations(text, true)} />
         </>
+      )}
+      {item.uncut !== undefined && (
+        <Disclosure summary="The whole result">
+          <LongText text={item.uncut} draw={(text) => withCitations(text, true)} />
+        </Disclosure>
       )}
       {item.picture !== undefined && (
         <img src={`data:image/jpeg;base64,${item.picture}`} alt="Screenshot of the page" />

@@ -24,6 +24,8 @@ interface ToolCall {
   status: Outcome | 'running';
   /** Exactly what the model received. */
   result?: string;
+  /** The whole result, if `result` was cut to fit the model's window. */
+  uncut?: string;
   /** Calls that the model made together share it. */
   replyId?: string;
   /** The skill that it loaded. */
@@ -41,13 +43,19 @@ interface ToolCall {
 /** An item of a sub-task has the call that started it as `parentId`. It is listed in the order in which it came. */
 export type ChatItemContent = { parentId?: string } & (
   | { kind: 'user'; text: string; attachments: readonly Attachment[]; delivered: boolean }
-  | { kind: 'assistant' | 'reasoning' | 'notice' | 'compaction'; text: string }
+  | { kind: 'assistant' | 'reasoning' | 'notice' | 'compaction' | 'cut'; text: string }
   | ToolCall
   | { kind: 'retry'; cause: string; attempt: number; waitMs: number }
   | { kind: 'error'; text: string; needsModelSetup: boolean }
 );
 export type ChatItem = { id: string } & ChatItemContent;
 export type ToolItem = Extract<ChatItem, { kind: 'tool' }>;
+
+/** The headings of the items whose text the model was given in place of something longer. */
+export const SHORTENINGS = {
+  compaction: 'Earlier messages were summarised for the model',
+  cut: 'A message was cut to fit the model’s window',
+};
 
 export const NO_USAGE: Usage = {
   inputTokens: 0,

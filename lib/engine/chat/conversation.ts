@@ -126,6 +126,11 @@ export class Conversation {
         return list.add({ kind: 'retry', ...custom.value, ...place });
       case 'sidescope.compacted':
         return list.add({ kind: 'compaction', text: custom.value.summary, ...place });
+      case 'sidescope.cut': {
+        const { toolCallId, text } = custom.value;
+        if (toolCallId === undefined) return list.add({ kind: 'cut', text, ...place });
+        return this.#changeCall(toolCallId, ({ result, uncut = result }) => ({ result: text, uncut }));
+      }
       case 'sidescope.rewound':
         list.remove(custom.value.messageId, Infinity);
         while ((this.#plans.at(-1)?.afterItems ?? 0) > list.items.length) this.#plans.pop();

@@ -75,3 +75,18 @@ test('a run that breaks the protocol says so, and the next one is shown', () => 
   const { list } = fold([STARTED, stray, user('next'), finished(), STARTED, say('m', 'Fine'), finished()]);
   expect(list.items.map(({ text }) => text)).toEqual([expect.stringContaining('cannot be shown'), 'next', 'Fine']);
 });
+
+test('what was cut to fit is shown as the model got it, and the whole is kept', () => {
+  const conversation = fold([
+    STARTED,
+    custom('cut', { text: 'A long mes [Cut]' }),
+    call('c'),
+    { type: 'TOOL_CALL_RESULT', messageId: 'm', toolCallId: 'c', content: 'One two three' },
+    custom('cut', { toolCallId: 'c', text: 'One two [Cut]' }),
+    custom('cut', { toolCallId: 'c', text: 'One [Cut]' }),
+  ]);
+  expect(conversation.list.items).toMatchObject([
+    { kind: 'cut', text: 'A long mes [Cut]' },
+    { result: 'One [Cut]', uncut: 'One two three' },
+  ]);
+});

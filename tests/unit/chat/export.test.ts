@@ -25,10 +25,19 @@ test('an answer keeps its structure, and a sub-task is quoted under its call', (
     '> **Sub-task**\n> \n> Inner',
     '## Agent',
     '### Found',
-    '- ☑ one\n- two',
+    '- ☑ **one**\n- two',
     '| a | b |\n| --- | --- |\n| 1 | 2 |',
     '```\nx < y\n```\n',
   ]);
+});
+
+test.each([
+  ['**Bold**, _italic_ and `<b>` code', '**Bold**, *italic* and `<b>` code'],
+  ['**a *b* `c`**\nnext <i>', '**a *b* `c`**  \nnext \\<i\\>'],
+  ['**http://x.test** a@x.test`<b>`', '**`http://x.test`** `a@x.test` `<b>`'],
+  ['| a |\n|-|\n| `x\\|<b>` |', '| a |\n| --- |\n| `x`&#124;`<b>` |'],
+])('emphasis and inline code are kept in %j', (text, written) => {
+  expect(chatToMarkdown('T', [answer(text)], printable)).toBe(`# T\n\n## Agent\n\n${written}\n`);
 });
 
 const PIECES =
@@ -39,6 +48,11 @@ const hostile = fc
     fc.constantFrom(
       ...PIECES,
       '<img src=x>',
+      '`<img src=x>`',
+      '**x**',
+      '*www*',
+      '_',
+      '| a |\n|-|\n| ',
       '`',
       '``',
       '```',
@@ -71,7 +85,9 @@ test('no text becomes HTML, a link or an image', async () => {
     ];
     const tags = marked.parse(chatToMarkdown(second, items, printable)).match(/<[^/][^\s>]*/g);
     expect(
-      tags.filter((tag) => !/^<(?:h\d|p|br|strong|pre|code|blockquote|[uo]l|li|table|thead|tbody|t[rhd])$/.test(tag)),
+      tags.filter(
+        (tag) => !/^<(?:h\d|p|br|strong|em|pre|code|blockquote|[uo]l|li|table|thead|tbody|t[rhd])$/.test(tag),
+      ),
     ).toEqual([]);
   });
   await fc.assert(property, { seed: 7, numRuns: 500 });
