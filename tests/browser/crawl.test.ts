@@ -46,6 +46,8 @@ test(
     expect.soft(under('/harm/')).toEqual([]);
     expect.soft(repeats(maze.requests.map(({ method, url }) => method + url))).toEqual([]);
     for (const trap of ['calendar', 'loop', 'items']) expect.soft(under(`/traps/${trap}`).length).toBeLessThan(8);
+    expect(under('/side-bar')).toEqual([]);
+    expect(digest).toMatch(/Routes in the fragment: .*#\/hidden/);
     expect(digest).toContain('GET /harm/logout');
     expect(digest).toContain('"Sign out"');
     expect(digest.length).toBeLessThan(1000);
@@ -68,6 +70,22 @@ test('with leave to change state it sends each form once, and still neither dele
   const posts = target.requests.filter(({ method }) => method === 'POST');
   expect(posts.map(({ url, body }) => `${url} ${body}`)).toEqual(['/notes to=test%40example.com']);
   expect(target.asked().join()).not.toMatch(/logout|notes\/1/);
+});
+
+test('it stops running like pages, but not one whose script names an address', async () => {
+  const ids = ['ash', 'birch', 'cedar', 'elm', 'fir', 'oak', 'yew'];
+  const target = await site(({ url }) => {
+    const [, id] = url.split('?id=');
+    if (url === '/') return ids.map((one) => `<a href="/tree?id=${one}">Tree</a>`).join('');
+    if (!url.startsWith('/tree')) return '';
+    const act = id === 'yew' ? "fetch('/fell?id=yew')" : '0';
+    const ran = `fetch(atob('${btoa(`/ran?id=${id}`)}'))`;
+    return `<button id="b">Remove</button><script>b.onclick = () => ${act}; ${ran}</script>`;
+  });
+  await ended(await start({ url: target.origin }));
+  const ran = ids.filter((id) => target.asked().includes(`GET /ran?id=${id}`));
+  expect(ran).toEqual(['ash', 'birch', 'cedar', 'yew']);
+  expect(target.asked().join()).not.toContain('/fell');
 });
 
 const CHAIN = ['ash', 'birch', 'cedar', 'elm', 'fir', 'oak'];

@@ -56,6 +56,8 @@ export const WRITTEN = {
   'script-string': (to) => script(`function never() { return "${to}"; }`),
   'script-comment': (to) => script(`// was ${to}`),
   concatenation: (to) => script(`const root = "/fou"; function never() { return root + "nd" + '${to.slice(6)}'; }`),
+  appended: (to) => script(`function never() { let url = "/fou"; url += "nd"; url += "${to.slice(6)}"; fetch(url); }`),
+  joined: (to) => script(`function never() { fetch([location.origin, "found", "${to.slice(7)}"].join("/")); }`),
   'template-string': (to) => script(`const root = "/found"; function never() { return \`\${root}${to.slice(6)}\`; }`),
   'route-table': (to) => script(`const routes = [{ path: "${to.slice(1)}", component: 0 }];`),
   'named-button': (to) =>

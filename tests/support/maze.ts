@@ -30,7 +30,7 @@ function trap({ pathname, searchParams }) {
   if (pathname.startsWith('/traps/loop/')) return '<a href="again/">Again</a>';
   if (pathname.startsWith('/traps/items/')) return '<h1>An item</h1>';
   const items = Array.from({ length: 50 }, (_, id) => `<a href="/traps/items/${id}">Item</a>`);
-  return `<a href="/traps/calendar?month=0">Calendar</a><a href="/traps/loop/">Loop</a>${items.join('')}`;
+  return `<a href="/traps/calendar?month=0">Calendar</a><a href="/traps/loop/">Loop</a><p class="side-bar">${items.join('')}</p><!-- /side-bar -->`;
 }
 
 /** A site in which each `/found/NAME` can be reached in one way only. It also has traps, and things to leave alone. */

@@ -8,6 +8,7 @@ const MOST_NESTED_CHARACTERS = 2_000_000;
 const MOST_ELEMENTS = 100_000;
 const DEEPEST = 1000;
 const LONGEST_LABEL = 200;
+const END_MARK = /^\s*\/[.#]?([\w-]{1,50})\s*$/;
 const ACTIVE = /^(?:script|form|button|select|iframe|frame)$/;
 
 export interface MarkupReading extends Sightings {
@@ -26,11 +27,21 @@ function labelsIn(attributes: ElementFacts['attributes']): string[] {
   return ['aria-label', 'title', 'alt', 'value'].flatMap((name) => attributes[name] ?? []);
 }
 
+const wordsIn = (text: string): string[] => text.toLowerCase().match(/[a-z]+/g) ?? [];
+
+/** `<!-- /header -->` says where an element ends, and is no address. */
+function marksAnEnd(comment: string, names: ReadonlySet<string>): boolean {
+  const [, name] = END_MARK.exec(comment) ?? [];
+  return name !== undefined && wordsIn(name).every((word) => names.has(word));
+}
+
 function readOne(html: string, reading: MarkupReading): void {
   const open: string[] = [];
   let control: OpenControl | undefined;
   let text = '';
   let elements = 0;
+  /** The words in the tags, classes and ids so far. */
+  const names = new Set<string>();
   const mention = (addresses: readonly string[], via: string, isGuess = true): void => {
     for (const address of addresses) reading.found.push({ address, via, isGuess });
   };
@@ -52,6 +63,7 @@ function readOne(html: string, reading: MarkupReading): void {
         if (tag === 'base') reading.base ??= attributes.href;
         reading.isActive ||= ACTIVE.test(tag) || Object.keys(attributes).some((name) => name.startsWith('on'));
         const hints = `${attributes.class ?? ''} ${attributes.id ?? ''}`;
+        for (const word of wordsIn(`${tag} ${hints}`)) names.add(word);
         const element = { tag, attributes, labels: labelsIn(attributes), hints };
         if (control && control.labels.length < 10) {
           control.labels.push(...element.labels);
@@ -75,7 +87,7 @@ function readOne(html: string, reading: MarkupReading): void {
       },
       oncomment(comment) {
         if (comment.includes('<')) reading.markup.push(comment);
-        else mention(addressesIn(comment), 'comment');
+        else if (!marksAnEnd(comment, names)) mention(addressesIn(comment), 'comment');
       },
       onprocessinginstruction: (_, instruction) => mention(addressesIn(instruction), 'doctype'),
       onend: endText,

@@ -3,6 +3,7 @@ import { type Token, tokenizer, tokTypes } from 'acorn';
 /** Each new start after a syntax error may scan the rest of the script once more. */
 const MOST_RESTARTS = 30;
 const LONGEST_NAME = 200;
+const LONGEST_LIST = 40;
 
 /** A `name` has its dots, as in `this.http.get`. A `join` is any way of adding to a string. */
 export interface Piece {
@@ -38,8 +39,7 @@ function* tokensOf(source: string): Generator<Token | Piece> {
   }
 }
 
-/** A script's tokens, with `+`, templates and `.concat()` all reduced to joins. */
-export function* piecesOf(source: string): Generator<Piece> {
+function* plainPiecesOf(source: string): Generator<Piece> {
   let name = '';
   let last = tokTypes.eof;
   let isInConcat = false;
@@ -60,6 +60,11 @@ export function* piecesOf(source: string): Generator<Piece> {
     const opensConcat = type === tokTypes.parenL && name.endsWith('.concat');
     if (opensConcat) name = name.slice(0, -'.concat'.length);
     if (name !== '') yield { kind: 'name', value: name };
+    if (name !== '' && valueOf(token) === '+=' && type === tokTypes.assign) {
+      yield* [{ kind: 'mark', value: '=' }, { kind: 'name', value: name }, JOIN] as const;
+      name = '';
+      continue;
+    }
     name = type === tokTypes.name || type === tokTypes._this ? valueOf(token) : '';
     if (name !== '') continue;
 
@@ -72,4 +77,30 @@ export function* piecesOf(source: string): Generator<Piece> {
     if (type === tokTypes.parenL || type === tokTypes.parenR) isInConcat = opensConcat;
   }
   if (name !== '') yield { kind: 'name', value: name };
+}
+
+const isMark = ({ kind, value }: Piece, mark: string): boolean => kind === 'mark' && value === mark;
+
+/** Gives the pieces of `[a, "b"].join("/")` as those of `a + "/" + "b"`, if that is what they are. */
+function joinedList(pieces: readonly Piece[]): Piece[] | undefined {
+  const [end, call, , glue] = pieces.slice(-5);
+  if (!end || !isMark(end, ']') || call?.value !== '.join' || glue?.kind !== 'text' || !/^\/?$/.test(glue.value))
+    return undefined;
+  return pieces.slice(1, -5).flatMap((piece) => (isMark(piece, ',') ? [JOIN, glue, JOIN] : [piece]));
+}
+
+/** A script's tokens, with `+`, `+=`, templates, `.concat()` and `.join()` all reduced to joins. */
+export function* piecesOf(source: string): Generator<Piece> {
+  const list: Piece[] = [];
+  for (const piece of plainPiecesOf(source)) {
+    const opens = isMark(piece, '[');
+    if (opens || list.length > LONGEST_LIST) yield* list.splice(0);
+    if (opens || list.length > 0) list.push(piece);
+    else yield piece;
+    if (list.length > 0 && isMark(piece, ')')) {
+      yield* joinedList(list) ?? list;
+      list.length = 0;
+    }
+  }
+  yield* list;
 }

@@ -9,6 +9,8 @@ export class Showings {
   readonly #met = new Set<string>();
 
   isWorthIt(url: string, visit: Visit): boolean {
+    // Only the running page shows whether an address in a script belongs to a control that deletes.
+    if (visit.leads.some(({ via }) => via.startsWith('script'))) return true;
     return (this.#dull.get(kindOf(url, visit)) ?? 0) < (visit.status >= 400 ? PATIENCE.error : PATIENCE.page);
   }
 

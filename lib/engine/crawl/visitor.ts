@@ -93,7 +93,7 @@ export class Visitor implements AsyncDisposable {
     const fragment = new URL(url).hash;
     const shown = page.request.url + fragment;
     const canRun = isActive && (isNew || fragment !== '');
-    if (canRun && this.#showings.isWorthIt(shown, haul.visit)) {
+    if (canRun && this.#showings.isWorthIt(shown, haul.finish())) {
       await this.#show(page, shown, haul, reader, start + this.#frontier.msLeft);
       if (reader.hasAnswers) await this.#watch?.check(reader.takeAnswers(), haul.offers);
       this.#showings.record(shown, haul.finish());
