@@ -26,8 +26,8 @@ async function matchRow(id: number, query: Query, traffic: Traffic): Promise<str
 }
 
 export const searchTraffic: Handler<'search_traffic'> = async ({ query: text, limit, cursor }, { traffic }) => {
-  // The cursor is the last id shown, so pages stay steady while new traffic arrives.
-  const before = cursor ? Number(cursor) : Infinity;
+  // The cursor is the last id shown, so pages stay steady while new traffic arrives. Models begin with 0.
+  const before = cursor && cursor !== '0' ? Number(cursor) : Infinity;
   if (Number.isNaN(before)) throw new Error('That cursor is not from search_traffic. Leave it out to start again.');
   const query = parseQuery(text);
   const ids = await traffic.search(query);
