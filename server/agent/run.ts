@@ -11,7 +11,7 @@ import { discardReply } from './open-reply.ts';
 import { takeStep } from './step.ts';
 import { endSubtask } from './subtasks.ts';
 import { ThreadEnded, type Thread } from './thread.ts';
-import { endRun, haltAtCap, subtaskOf } from './transitions.ts';
+import { endRun, halt, haltAtCap, subtaskOf } from './transitions.ts';
 
 export type { RunServices } from './thread.ts';
 
@@ -30,6 +30,7 @@ export async function drive(thread: Thread, onChange: () => void): Promise<void>
     if (thread.signal.aborted || error instanceof ThreadEnded) return;
     // The run is not at fault, so it stays open to be attempted again.
     if (error instanceof DatabaseAway) throw error;
+    if (error instanceof OverBudget) return thread.edit((session, { id }) => halt(session, id, error.message));
     thread.services.log.warn({ ...thread.key, error }, 'run failed');
     await thread.edit((session, { id }) => {
       const subtask = subtaskOf(session, id);
@@ -55,7 +56,6 @@ async function nextWork(session: SessionEdit, thread: ThreadEdit): Promise<Work 
 
 function explain(error: unknown): { code: string; message: string } {
   if (error instanceof ModelFailure) return { code: error.code, message: error.message };
-  if (error instanceof OverBudget) return { code: 'budget', message: error.message };
   if (error instanceof BrowserGone)
     return { code: 'no_browser', message: `${error.message} Send a message to carry on.` };
   const message =

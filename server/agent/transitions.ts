@@ -74,13 +74,17 @@ export async function haltAtCap(session: SessionEdit, threadId: string): Promise
   const subtask = subtaskOf(session, threadId);
   const tooLong = subtask && subtask.steps >= MAX_SUBTASK_STEPS;
   const cause = tooLong ? `A sub-task may take ${MAX_SUBTASK_STEPS} steps.` : reachedCap(session);
-  if (!cause) return false;
+  if (cause) await halt(session, threadId, cause);
+  return cause !== undefined;
+}
 
+/** Ends a sub-task, or pauses the run, in place of the thread's next request to the model. */
+export async function halt(session: SessionEdit, threadId: string, cause: string): Promise<void> {
+  const subtask = subtaskOf(session, threadId);
   if (subtask) await endSubtask(session, subtask, { code: 'cap', message: cause });
   // The sub-tasks get to finish their calls, and each then comes here too.
   else if (session.state.subtasks.length > 0) session.state.waiting = true;
   else await endRun(session, { type: 'paused', message: `${cause} The agent has paused until you let it carry on.` });
-  return true;
 }
 
 /** Queued messages start the next run, except after Stop or at a cap: then they join the history and wait. */

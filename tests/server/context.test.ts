@@ -117,6 +117,11 @@ test('one long run keeps its task, however many tools it loads and whatever they
   const events = await server.chat(id, 'Find the refund flaw');
   expect(replies(events)).toEqual(['Done.']);
   expect(model.requests[1]).toMatch(/Cut: \d+ more characters/);
+  const [{ value: shown }] = ofType(events, 'sidescope.cut');
+  expect(JSON.parse(model.requests[1]).messages.at(-1)).toMatchObject({
+    tool_call_id: shown.toolCallId,
+    content: shown.text,
+  });
   for (const request of model.requests) expect(request).toContain('Find the refund flaw');
 });
 

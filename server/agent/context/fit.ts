@@ -60,7 +60,12 @@ export async function fitHistory(thread: ThreadEdit, budget: number): Promise<Fi
     }
   }
 
-  const all = [...summary, ...cutToFit(turns, budget - total(summary))];
+  const fitted = cutToFit(turns, budget - total(summary));
+  for (const { message } of new Set(fitted).difference(new Set(turns))) {
+    const value = { toolCallId: resultOf(message)?.toolCallId, text: textOf(message) };
+    thread.announce({ name: 'sidescope.cut', value });
+  }
+  const all = [...summary, ...fitted];
   const history = inCallOrder(all.map(({ message }) => message));
   return { history, tokens: total(all), illustrated: turns.filter(({ image }) => image) };
 }
