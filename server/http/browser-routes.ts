@@ -22,7 +22,7 @@ export function browserRoutes(services: Services): Hono<Authenticated> {
   );
   routes.post('/', async (c) => {
     const body = await readJson(c);
-    switchboard.post(await switchboard.require(connectionIdOf(c), c.var), toMessage(body));
+    await switchboard.post(await switchboard.require(connectionIdOf(c), c.var), toMessage(body));
     return c.body(null, 202);
   });
   routes.post('/sessions/:id/claim', async (c) => {

@@ -2,7 +2,7 @@ import type { JSONRPCMessage } from '@modelcontextprotocol/client';
 import type { Logger } from 'pino';
 import type { Backend } from '../cluster/backend.ts';
 import type { Cluster, Topic } from '../cluster/cluster.ts';
-import { Dropped } from '../cluster/requests.ts';
+import { Dropped, serveRequests, type Ask } from '../cluster/requests.ts';
 import { Refusal } from '../refusal.ts';
 import { DatabaseAway } from '../store/storage.ts';
 import { serveBrowsers, type Browser } from './browser.ts';
@@ -27,7 +27,7 @@ export class Switchboard {
   readonly #redeliveryMs: number | undefined;
   readonly #lists = new ToolLists();
   readonly #connections = new Map<string, { connection: Connection; listing: Listing }>();
-  readonly #posted: Topic<{ id: string; message: JSONRPCMessage }>;
+  readonly #post: Ask<{ id: string; message: JSONRPCMessage }, void>;
   readonly #released: Topic<{ id: string; sessionId: string }>;
 
   constructor({ cluster, jobs }: Backend, directory: Directory, log: Logger) {
@@ -37,8 +37,7 @@ export class Switchboard {
     this.#log = log;
     this.news = cluster.topic('browsers');
     this.reach = serveBrowsers(cluster, this.#lists, (id) => this.#local(id));
-    this.#posted = cluster.topic('posted');
-    this.#posted.subscribe(({ id, message }) => this.#connections.get(id)?.connection.receive(message));
+    this.#post = serveRequests(cluster, 'post', async ({ id, message }) => this.#local(id).receive(message));
     this.#released = cluster.topic('released');
     this.#released.subscribe(({ id, sessionId }) => {
       this.#connections.get(id)?.connection.send('released', { sessionId });
@@ -93,10 +92,12 @@ export class Switchboard {
     return replica === this.#cluster.self && !this.#connections.has(id);
   }
 
-  /** Takes a message that a browser has posted to the replica that has its stream. */
-  post({ id, replica }: Address, message: JSONRPCMessage): void {
-    if (!this.#cluster.connected) throw new DatabaseAway();
-    this.#posted.publish({ id, message }, replica);
+  /**
+   * Resolves once the replica that has the stream has the message. Were it acknowledged sooner and then lost, the
+   * browser would not know to dial again, and its call would never be answered.
+   */
+  post({ id, replica }: Address, message: JSONRPCMessage): Promise<void> {
+    return this.#post(replica, { id, message });
   }
 
   release(id: string, sessionId: string): void {

@@ -13,5 +13,7 @@ export async function migrate(db: Database): Promise<void> {
   if (applied.rows.every(({ name }) => name in migrations)) {
     throw new Error('The database could not be updated. Check that the disk is not full.', { cause: error });
   }
-  throw new Error('The database was written by a newer Sidescope. Update Sidescope, or choose another --data-dir.');
+  throw new Error(
+    'The database was written by a newer Sidescope. Update Sidescope, or choose another --data-dir or DATABASE_URL.',
+  );
 }

@@ -2,11 +2,12 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import { json } from 'node:stream/consumers';
+import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { EXTENSION_ORIGIN } from '../../lib/protocol/extension.ts';
-import { clientOf, pairDevice, serve, tempDir } from './harness.ts';
+import { openStorage } from '../../server/store/open.ts';
+import { clientOf, databaseFor, pairDevice, serve, tempDir } from './harness.ts';
 
 const refusal = (status, pattern) => ({ status, body: { error: expect.stringMatching(pattern) } });
 const pair = (server, code) => server.request('POST', '/api/v1/pair', { code }, { Authorization: '' });
@@ -71,8 +72,8 @@ test('a start that cannot work says what to do, and leaves the data folder free'
   await expect(serve({ dataDir, publicUrl: 'agent.example.test' })).rejects.toThrow(/--public-url/);
   await (await serve({ dataDir })).close();
 
-  const file = new DatabaseSync(join(dataDir, 'sessions.db'));
-  file.exec(`insert into kysely_migration values ('999-future', '2099-01-01')`);
-  file.close();
+  const { db } = await openStorage({ dataDir, databaseUrl: await databaseFor(dataDir) });
+  await sql`insert into kysely_migration values ('999-future', '2099-01-01')`.execute(db);
+  await db.destroy();
   await expect(serve({ dataDir })).rejects.toThrow(/newer Sidescope. Update/);
 });

@@ -1,13 +1,11 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
 import { connect } from 'node:net';
-import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { newKey, unseal } from '../../lib/core/callbacks/seal.ts';
 import { ADDRESS_LIFE_MS, CALLBACK_REPLY, publicKey } from '../../lib/protocol/callbacks.ts';
 import { runCommand, runServe } from '../support/command.ts';
 import { freePort } from '../support/target.ts';
-import { clientOf, pairDevice, serve, tempDir, until } from './harness.ts';
+import { clientOf, pairDevice, serve, storedBy, tempDir, until } from './harness.ts';
 
 const key = await newKey();
 const order = (client, fields = {}) =>
@@ -32,10 +30,7 @@ test('a request is sealed, outlives a restart, and is given again until it is ke
     headers: { Cookie: 'header-marker' },
     body: 'body-marker',
   });
-  const disk = readdirSync(first.dataDir, { withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map(({ name }) => readFileSync(join(first.dataDir, name), 'latin1'))
-    .join();
+  const disk = Object.values(await storedBy(first)).join();
   expect(disk).toContain(id);
   for (const text of ['-marker', btoa('body-marker'), key.d]) expect(disk).not.toContain(text);
   await first.close();

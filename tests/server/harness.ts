@@ -1,5 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { verifyEvents } from '@ag-ui/client';
@@ -54,6 +54,14 @@ export async function serve({ dataDir = tempDir(), env = {}, ...options } = {}) 
   const server = await startServer({ dataDir, databaseUrl, host: '127.0.0.1', port: 0, env, ...options });
   onTestFinished(() => server.close());
   return { ...server, ...clientOf(server), dataDir, databaseUrl };
+}
+
+/** The text of each file in the data folder, by name, and on PostgreSQL of all its rows. */
+export async function storedBy({ dataDir, databaseUrl }) {
+  const files = readdirSync(dataDir, { withFileTypes: true }).filter((entry) => entry.isFile());
+  const stored = Object.fromEntries(files.map(({ name }) => [name, readFileSync(join(dataDir, name), 'latin1')]));
+  const rows = databaseUrl && (await query(databaseUrl, `select database_to_xml(true, false, '')::text as rows`))[0];
+  return { ...stored, ...rows };
 }
 
 export function clientOf({ url, token }) {

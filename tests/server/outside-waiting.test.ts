@@ -68,9 +68,9 @@ test('a repeat of a deferred call joins it, and a repeat after its result is a n
 test('a result that came between two waits is kept, and a repeat says that it is the earlier one', async () => {
   const { server, call, outwait, ran, approve } = await setUp();
   await outwait('gated', {});
-  const kept = vi.mocked(setTimeout).mock.calls;
+  const timers = vi.mocked(setTimeout).mockClear();
   approve();
-  await until(() => kept.some(([, ms]) => ms === 10 * 60_000 && kept.at(-1)[1] === ms));
+  await until(() => timers.mock.calls.some(([, ms]) => ms === 10 * 60_000));
   vi.advanceTimersByTime(LEASE_MS * 2);
 
   await (await connectClient(1, 'http', server)).call('gated');

@@ -1,13 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { titleFor } from '../../lib/protocol/message-text.ts';
 import { MAX_MESSAGE_CHARS, sessionList } from '../../lib/protocol/sessions.ts';
-import { calling, ofType, scripted, serve, until } from './harness.ts';
+import { calling, ofType, scripted, serve, storedBy, until } from './harness.ts';
 import { connectPeer, never } from './peer.ts';
 
-const filesHolding = ({ dataDir }, text) =>
-  readdirSync(dataDir).filter((name) => readFileSync(join(dataDir, name)).includes(text));
+const filesHolding = async (server, text) =>
+  Object.entries(await storedBy(server)).flatMap(([name, content]) => (content.includes(text) ? name : []));
 
 test('sessions are created once, listed by engagement, renamed and archived', async () => {
   const server = await serve();
@@ -51,8 +49,8 @@ test('a message from outside is masked before it is stored, logged or shown to t
   });
   expect(await server.read(id)).toMatchObject({ engagementId: 'acme', title: 'Try {{secret:1}}' });
   expect(model.requests.join()).not.toContain('hunter2');
-  expect(filesHolding(server, 'hunter2')).toEqual([]);
-  expect(filesHolding(server, 'Try {{secret:1}}')).not.toContain('server.log');
+  expect(await filesHolding(server, 'hunter2')).toEqual([]);
+  expect(await filesHolding(server, 'Try {{secret:1}}')).not.toContain('server.log');
 });
 
 test.each([
@@ -76,10 +74,10 @@ test('deleting an engagement stops its runs and leaves nothing of it on disk', a
   await server.post(id, 'client-marker '.repeat(2000));
   await until(() => peer.calls.length === 1);
   const watcher = await server.watch(`?session=${id}`);
-  expect(filesHolding(server, 'client-marker')).not.toEqual([]);
+  expect(await filesHolding(server, 'client-marker')).not.toEqual([]);
 
   expect((await server.request('DELETE', '/api/v1/sessions?engagement=e1')).status).toBe(200);
-  expect(filesHolding(server, 'client-marker')).toEqual([]);
+  expect(await filesHolding(server, 'client-marker')).toEqual([]);
   expect((await server.request('GET', '/api/v1/sessions')).body.sessions).toMatchObject([{ id: kept }]);
   expect(await watcher.ended).toBe('ended');
   await until(() => peer.cancellations().length === 1);

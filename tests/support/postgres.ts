@@ -73,7 +73,7 @@ export async function startPostgres({ durable = false } = {}) {
   let server = await start();
   return {
     url: `postgres://sidescope@127.0.0.1:${port}/postgres`,
-    pid: () => server.pid,
+    pid: () => server.pid ?? 0,
     /** As a service manager does it: every connection is cut, and `meanwhile` runs while it is down. */
     async restart(meanwhile?: () => Promise<unknown>) {
       await server.end('SIGINT');
