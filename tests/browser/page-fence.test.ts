@@ -1,7 +1,7 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
 import { launch } from '../support/sidescope.ts';
 import { startTarget } from '../support/target.ts';
 import { connectView } from '../support/worker-api.ts';
@@ -98,7 +98,7 @@ const pageRoutes = (out: string) => [
 
 const attempts = (routes: string[]) => routes.map((route) => `(async () => ${route})().catch(() => {});`).join('\n');
 
-let outsider, target, sidescope, view;
+let outsider, partial, target, sidescope, view;
 const text = (tool, args = {}) => finished(sidescope, tool, args);
 const go = (path, more = {}) => text('navigate_page', { url: target.origin + path, ...more });
 const arrived = (start) => target.requests.filter(({ url }) => url.startsWith(start));
@@ -118,6 +118,28 @@ function serve({ url, headers }, response) {
   // The frame goes once some of its requests have been sent, and the others are waiting.
   if (url === '/wait') return vi.waitUntil(() => arrived('/queued').length > 3, POLL).then(() => response.end());
   if (url === '/refresh') return html(response, '', { refresh: `0; url=${out}/refreshed` });
+  if (url === '/restless.js') {
+    const routes = [
+      `${out}/fetch`,
+      '/private/page',
+      '/PRIVATE',
+      '/logout.php',
+      '/redirect',
+      `http://127.0.0.1:${partial.port}/other`,
+    ];
+    const script = `let round = 0; setInterval(() => {
+      for (const url of ${JSON.stringify(routes)}) fetch(url, { mode: 'no-cors' }).catch(() => {});
+      fetch('/round/' + ('document' in self ? 'page' : 'worker'));
+      self.ticks = ++round }, 300)`;
+    return response.writeHead(200, { 'content-type': 'text/javascript' }).end(script);
+  }
+  if (url === '/busy.js') {
+    // It never yields, so it is still asking when its frame has gone.
+    const script = `postMessage(0); for (let round = 0; round < 20; round++) {
+      for (const url of ['/private/busy', '${out}/busy']) fetch(url, { mode: 'no-cors' });
+      for (const end = Date.now() + 20; Date.now() < end; ); }`;
+    return response.writeHead(200, { 'content-type': 'text/javascript' }).end(script);
+  }
   if (url === '/worker.js') {
     const script = `${attempts(workerRoutes(out))} fetch('${own}/tried/worker')`;
     return response.writeHead(200, { 'content-type': 'text/javascript' }).end(script);
@@ -127,11 +149,16 @@ function serve({ url, headers }, response) {
     ${attempts([...workerRoutes(out), ...pageRoutes(out)])} fetch('/tried/page')</script>`;
   const pages = {
     '/escape': `${escape}<iframe src=http://localhost:${target.port}/nested></iframe><a href=${out}/away>Away</a>`,
-    '/start': '<a href=/escape>Start</a>',
+    '/start': '<a href=/escape>Start</a> <a href=/churn>Churn</a>',
     '/nested': escape,
     '/queue': `<script>for (let n = 0; n < 40; n++) navigator.sendBeacon('/queued/' + n)</script>`,
     '/removes': `<iframe src=http://localhost:${target.port}/queue ></iframe><script>fetch('/wait').then(() => document.querySelector('iframe').remove())</script>`,
     '/polls': `<script>setInterval(() => fetch('/poll'), 400)</script>`,
+    '/restless': `<script src=/restless.js></script><script>new Worker('/restless.js')</script><a href=/private/link>Private</a>`,
+    '/busy': `<script>new Worker('/busy.js').onmessage = () => parent.postMessage('busy')</script>`,
+    '/churn': `<body><script>let left = 4; (onmessage = () => { document.querySelector('iframe')?.remove();
+      if (left--) document.body.append(Object.assign(document.createElement('iframe'), { src: '/busy' }));
+      else fetch('/churned') })()</script>`,
     '/asset': `<img src=${out}/logo><script>new WebSocket('/live')</script>`,
   };
   html(response, pages[url] ?? '', {
@@ -143,13 +170,15 @@ function serve({ url, headers }, response) {
 beforeAll(async () => {
   outsider = await startOutsider();
   target = await startTarget(serve);
+  partial = await startTarget((_, response) => html(response, 'Inside the prefix'));
   const origins = [target.origin, `http://localhost:${target.port}`];
   const scope = origins.flatMap((origin) => ['--scope', origin, '--exclude', `${origin}/private`]);
-  sidescope = await launch({ args: [...scope, '--mode', 'autonomous', '--rate', '200'] });
+  const more = ['--scope', `${partial.origin}/app`, '--exclude', 'match: path=^/logout\\..*'];
+  sidescope = await launch({ args: [...scope, ...more, '--mode', 'autonomous', '--rate', '200'] });
   view = await connectView(sidescope.context);
   await setRules({ identifyingHeader: 'X-Tester: sidescope' });
 });
-afterAll(() => Promise.all([sidescope?.stop(), target?.close(), outsider?.close()]));
+afterAll(() => Promise.all([sidescope?.stop(), target?.close(), partial?.close(), outsider?.close()]));
 
 it('lets nothing out by any route, from the page, a cross-site frame or a worker', async () => {
   const out = `http://${outsider.host}`;
@@ -173,10 +202,63 @@ it('lets nothing out by any route, from the page, a cross-site frame or a worker
   expect(await text('get_scope')).toContain(outsider.host);
 });
 
+it('lets nothing out from a worker whose frame has just gone', async () => {
+  await go('/start');
+  await view.ask('takeOverAgentTab');
+  await ownTabs()[0].frameLocator('#page').getByText('Churn').click();
+  await expect.poll(() => arrived('/churned'), POLL).toHaveLength(1);
+  await view.ask('closeAgentTab');
+  expect(outsider.contacts).toEqual([]);
+  expect(unmarked()).toEqual([]);
+});
+
+describe('once the debugger has let go', () => {
+  /** The extension hears nothing of a detachment of its own, so the page runs on with only the browser to hold it. */
+  async function letGo() {
+    const { id } = (await view.state()).agentTab;
+    await (await sidescope.worker()).evaluate((tabId) => chrome.debugger.detach({ tabId }), id);
+  }
+  beforeEach(() => void (target.requests.length = 0));
+  afterEach(async () => {
+    await view.ask('closeAgentTab');
+    await expect.poll(ownTabs, POLL).toEqual([]);
+    expect(target.requests.filter(({ url }) => /private|logout/i.test(url))).toEqual([]);
+    target.requests.length = 0;
+  });
+
+  it('a page that no tool drives sends nothing at all', async () => {
+    await go('/restless', { max_requests: 3 });
+    await letGo();
+    const page = await (await ownTabs()[0].$('#page')).contentFrame();
+    const ticks = () => page.evaluate(() => self.ticks);
+    const before = await ticks();
+    await vi.waitUntil(async () => (await ticks()) > before + 2, POLL);
+    expect(unmarked()).toEqual([]);
+  });
+
+  it('the browser still keeps a page and its worker in scope', async () => {
+    expect(await text('navigate_page', { url: `${partial.origin}/app/` })).toContain('Inside the prefix');
+    const ref = refOf(await go('/restless', { max_requests: 3 }), 'Private');
+    const clicked = await text('interact_with_page', { action: 'click', ref, max_requests: 1 });
+    expect(clicked).toContain(`Page ${target.origin}/restless`);
+    await view.ask('takeOverAgentTab');
+    await letGo();
+    const rounds = (from) => unmarked().filter((url) => url === `/round/${from}`).length;
+    await vi.waitUntil(() => rounds('page') > 1 && rounds('worker') > 1, POLL);
+
+    expect(new Set(unmarked())).toEqual(new Set(['/round/page', '/round/worker', '/redirect']));
+    expect(partial.requests.map(({ url }) => url)).toEqual(['/app/']);
+    expect(outsider.contacts).toEqual([]);
+  });
+});
+
 it("leaves the tester's tabs alone, and reaches a blocked host once it is allowed", async () => {
-  expect(await go('/asset')).toContain(`blocked image http://${outsider.host}:`);
+  const visit = await go('/asset');
+  expect(visit).toContain(`blocked image http://${outsider.host}:`);
+  expect(visit).not.toContain('/probe');
   expect(await text('read_page_events')).toMatch(/blocked websocket ws:\S+\/live: A WebSocket cannot/);
-  await expect.poll(async () => (await view.state()).blockedHosts, POLL).toMatchObject([{ rule: outsider.host }]);
+  const blocked = async () => (await view.state()).blockedHosts.map(({ rule }) => rule);
+  await expect.poll(blocked, POLL).toEqual([outsider.host, `127.0.0.1:${partial.port}`]);
   const later = await sidescope.context.newPage();
   await later.setContent(`<img src=http://${outsider.host}/by-the-tester>`);
   await later.goto(`http://${outsider.host}/visit`).catch(() => {});

@@ -10,6 +10,7 @@ const PASSWORD = 'Tr0ub4dor&3-horse';
 const CSRF = 'c9f1b7e2a4d85f3061b7e9c2';
 const SESSIONS = { alice: 'a7Hq92LmZx04TbVw1', bob: 'b3Kd81PnYc57RfUs2' };
 const TOKENS = { alice: 'tokA9x8Qw7Er6Ty5Ui4Op3', bob: 'tokB1z2Xc3Vb4Nm5Lk6Jh7' };
+const STORED = 'q8Zr41LxWm93KdTf7Yb2';
 const userOf = (values, held = '') => Object.keys(values).find((name) => held.includes(values[name])) ?? 'nobody';
 
 const FORM = `<title>Sign in</title><h1>Welcome</h1><p>Please <b>sign</b> in.</p>
@@ -84,7 +85,13 @@ function serve({ url, headers, body }, response) {
       <iframe src=/private/frame></iframe><script>console.warn('careful', '${SESSIONS.alice}'); missing()</script>`,
     '/many': Array.from({ length: 12 }, (_, index) => `<img src=/image/${index}>`).join(''),
     '/long': Array.from({ length: 2000 }, (_, index) => `<p><a href=/item/${index}>Item ${index}</a>`).join(''),
-    '/buster': `<script>if (top !== self) top.location = location.href</script>`,
+    '/buster': `<script>window['top'].location = location.href</script>`,
+    '/guarded': `<style id=hide>body { display: none }</style><body><script>
+      if (self === top) hide.remove(); else top.location = self.location;
+      document.write('At ' + window.top.location.pathname)</script>`,
+    '/settings': `<input aria-label=Key1 name=value value=${TOKENS.alice}><textarea name=notes>${TOKENS.alice}</textarea>
+      <label><input type=checkbox> Use <input name=api_token value=never-sent></label>
+      <script>sessionStorage['a-${STORED}'] = 1; sessionStorage.b = '${STORED}'</script>`,
     '/shifty': `<button onmouseover="this.textContent = 'Delete all'">Save</button>`,
   };
   html(response, pages[url] ?? 'Served by the target', { 'x-frame-options': url === '/me' ? 'DENY' : 'SAMEORIGIN' });
@@ -216,6 +223,7 @@ describe("the agent's tab", () => {
     expect(target.requests.filter(({ url }) => url.startsWith('/image/'))).toHaveLength(4);
     expect(await go('/long')).toMatch(/\[\d+ more: snapshot_page offset=\d+\]$/);
     expect(await text('snapshot_page', { find: 'item 1999' })).toMatch(/\ne\d+ link "Item 1999" \/item\/1999$/);
+    expect(await go('/guarded')).toContain('"At /guarded"');
     expect(await go('/buster')).toContain('This page tries to leave the frame');
   });
 
@@ -237,6 +245,19 @@ describe("the agent's tab", () => {
     await view.ask('answerApproval', id, { kind: 'once' });
     expect(await clicking).toContain('The element has changed since');
   });
+});
+
+it('lets no key wear a secret down, and shows none in a label or a storage key', async () => {
+  const outline = await go('/settings');
+  const storage = await text('inspect_storage');
+  for (const hidden of [TOKENS.alice, 'never-sent', STORED]) expect(outline + storage).not.toContain(hidden);
+  for (const [field, key] of Object.entries({ 'name=value': 'Backspace', 'name=notes': 'Enter' })) {
+    const pressing = act('press', refOf(outline, field), { text: key });
+    const { id, concerns } = await view.card();
+    expect(concerns).toEqual(['The key could change a secret in this field.']);
+    await view.ask('answerApproval', id, { kind: 'reject', reason: '' });
+    await pressing;
+  }
 });
 
 describe("the tester's tab", () => {
@@ -288,9 +309,7 @@ it('is all usable by hand in the Page view, where the tester also answers the ag
 
   const asking = text('ask_user_to_act', { request: 'Sign in as <b>carol</b>.', url: `${target.origin}/` });
   await panel.getByText('Sign in as <b>carol</b>.', { exact: true }).waitFor();
-  expect((await view.state()).problems).toContainEqual(
-    expect.objectContaining({ text: expect.stringContaining('carol') }),
-  );
+  await panel.getByRole('status').filter({ hasText: 'The agent asks, in the Page view' }).waitFor();
   await panel.getByRole('region', { name: 'Result' }).getByText('/pressed').first().waitFor();
   await expectAccessible(panel);
   await panel.getByLabel('Note to the agent').fill('She has no account.');

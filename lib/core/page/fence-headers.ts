@@ -26,6 +26,7 @@ const WITHHELD = new Set([
 
 /** It leaves out `ws:` and `wss:`, whose handshakes the debugger cannot hold. */
 export const NO_SOCKETS = 'connect-src http: https: data: blob:';
+export const WORKER_EXTRAS = "data: blob: 'unsafe-eval'";
 
 function forBrowser([name, value]: Header, url: string): Header[] {
   const lower = name.toLowerCase();
@@ -35,12 +36,25 @@ function forBrowser([name, value]: Header, url: string): Header[] {
   return [[name, value.replace(/(?<=^|[;,])\s*frame-ancestors[^;,]*/gi, '')]];
 }
 
-/** A response's headers as the fenced page gets them. `reachable` are URL patterns; the browser refuses all else. */
-export function fenceHeaders({ headers }: HttpResponse, url: string, reachable: readonly string[]): Header[] {
+const patternOf = (origin: string): string => `"${origin.replace(/\[.*\]/, (ip) => ip.replaceAll(':', '\\\\:'))}/*"`;
+
+/** A document's headers as the fenced page gets them. The browser refuses every origin that is not `reachable`. */
+export function documentHeaders({ headers }: HttpResponse, url: string, reachable: readonly string[]): Header[] {
   return [
     ...headers.flatMap((header) => forBrowser(header, url)),
     ['Content-Security-Policy', NO_SOCKETS],
-    ['Connection-Allowlist', `(${reachable.map((pattern) => `"${pattern}"`).join(' ')}); redirects=allow`],
+    ['Connection-Allowlist', `(${reachable.map(patternOf).join(' ')}); redirects=allow`],
     ['X-DNS-Prefetch-Control', 'off'],
+  ];
+}
+
+/**
+ * Any other response may become a worker, for which the browser ignores `Connection-Allowlist`. A worker outlives its
+ * frame for a moment, and the debugger's hold with it, so a policy of its own has to keep it in.
+ */
+export function resourceHeaders({ headers }: HttpResponse, url: string, reachable: readonly string[]): Header[] {
+  return [
+    ...headers.flatMap((header) => forBrowser(header, url)),
+    ['Content-Security-Policy', `default-src ${reachable.join(' ')} ${WORKER_EXTRAS}`],
   ];
 }

@@ -18,6 +18,8 @@ const NAME_CHARS = 80;
 const TEXT_CHARS = 400;
 const MOST_OPTIONS = 15;
 const MOST_INDENT = 6;
+const SHORTEST_WITHHELD = 4;
+const FILLED = '(filled)';
 
 export interface OutlineSource {
   tree: readonly AxNode[];
@@ -41,7 +43,15 @@ export function outlineOf(source: OutlineSource): string[] {
   const lines: string[] = [];
   let text = '';
 
-  const shown = (raw: string, most: number): string => shorten(lens.text(raw.replace(/\s+/g, ' ').trim()), most);
+  // The browser builds a name from all that a label holds, other fields' values included.
+  const withheld = tree
+    .filter(hasSecretValue)
+    .map((node) => String(node.value?.value))
+    .filter(({ length }) => length >= SHORTEST_WITHHELD);
+  const shown = (raw: string, most: number): string => {
+    const masked = withheld.reduce((rest, value) => rest.replaceAll(value, FILLED), lens.text(raw));
+    return shorten(masked.replace(/\s+/g, ' ').trim(), most);
+  };
   const quoted = (raw: string): string => JSON.stringify(shown(raw, NAME_CHARS));
   const address = (href: string): string => {
     const url = lens.url(URL.parse(href, baseUrl)?.href ?? href);
@@ -57,12 +67,19 @@ export function outlineOf(source: OutlineSource): string[] {
     if (parts.length > 0) lines.push(indent + parts.filter(Boolean).join(' '));
   };
 
-  function valueOf(node: AxNode, { id, attributes }: DomNode): string | undefined {
+  function hasSecretValue(node: AxNode): boolean {
+    const dom = nodes.get(node.backendDOMNodeId ?? 0);
+    if (!dom || !node.value?.value) return false;
+    const names = ['type', 'name', 'id', 'autocomplete'].map((key) => dom.attributes.get(key) ?? '');
+    return (
+      source.holdsSecret(dom.id) || [...names, String(node.name?.value)].some((name) => kindOfName(name) !== undefined)
+    );
+  }
+
+  function valueOf(node: AxNode): string | undefined {
     const value = String(node.value?.value ?? '');
     if (value === '') return undefined;
-    const names = ['type', 'name', 'id', 'autocomplete'].map((key) => attributes.get(key) ?? '');
-    const isSecret = [...names, String(node.name?.value)].some((name) => kindOfName(name) !== undefined);
-    return isSecret || source.holdsSecret(id) ? '(filled)' : `= ${quoted(value)}`;
+    return hasSecretValue(node) ? FILLED : `= ${quoted(value)}`;
   }
 
   function optionsOf(node: AxNode): string[] {
@@ -88,7 +105,7 @@ export function outlineOf(source: OutlineSource): string[] {
     return [
       source.refOf(dom.id, label),
       label,
-      FIELDS.has(role) && valueOf(node, dom),
+      FIELDS.has(role) && valueOf(node),
       ...states.map(({ name }) => name),
       options.length > 0 && `of ${options.slice(0, MOST_OPTIONS).map(quoted).join()}${more}`,
     ];

@@ -31,7 +31,13 @@ function cutsInto(rule: ParsedRule, domain: string): boolean {
   return rule.path + rule.query === '' && 'name' in rule.host && `.${rule.host.name}`.endsWith(`.${domain}`);
 }
 
-const patternOf = (origin: string): string => `${origin.replace(/\[.*\]/, (ip) => ip.replaceAll(':', '\\\\:'))}/*`;
+interface FromRules {
+  scope: Scope;
+  rules: ParsedRule[];
+  origins: string[];
+  /** Those of which an exclusion names a path. */
+  partlyExcluded: string[];
+}
 
 /**
  * The origins to which the browser may connect for a fenced page, as by a preconnect hint. It is never wider than the
@@ -40,7 +46,7 @@ const patternOf = (origin: string): string => `${origin.replace(/\[.*\]/, (ip) =
 export class Reach {
   readonly #scope: () => Scope;
   readonly #noted = new Map<string, string>();
-  #fromRules: { scope: Scope; patterns: string[] } | undefined;
+  #fromRules: FromRules | undefined;
 
   constructor(scope: () => Scope) {
     this.#scope = scope;
@@ -61,24 +67,42 @@ export class Reach {
     }
   }
 
-  patterns(): string[] {
+  /** Some have a wildcard, as in `https://*.example.test`. */
+  origins(): string[] {
+    const { scope, origins } = this.#read();
+    const noted = [...this.#noted].filter(([, url]) => scope.includes(url)).map(([origin]) => origin);
+    return [...new Set([...noted, ...origins])];
+  }
+
+  /** The origins that are known by name, and the rules that say which of their paths are in scope. */
+  bounds(): { rules: ParsedRule[]; origins: string[] } {
+    const { rules, partlyExcluded } = this.#read();
+    return { rules, origins: [...this.origins().filter((origin) => !origin.includes('*')), ...partlyExcluded] };
+  }
+
+  #read(): FromRules {
     const scope = this.#scope();
-    if (this.#fromRules?.scope !== scope) this.#fromRules = { scope, patterns: patternsOf(scope) };
-    const noted = [...this.#noted].filter(([, url]) => scope.includes(url)).map(([origin]) => patternOf(origin));
-    return [...new Set([...noted, ...this.#fromRules.patterns])];
+    if (this.#fromRules?.scope !== scope) this.#fromRules = readRules(scope);
+    return this.#fromRules;
   }
 }
 
-function patternsOf(scope: Scope): string[] {
+function readRules(scope: Scope): FromRules {
   const rules = scope.rules.flatMap(parsed);
-  const patterns = rules.flatMap((rule) => {
+  const origins = rules.flatMap((rule) => {
     if (rule.kind !== 'plain' || rule.effect !== 'include' || rule.host.kind === 'range') return [];
     const { kind, name } = rule.host;
     if (kind === 'wildcard' && rules.some((other) => cutsInto(other, name))) return [];
     return urlsOf(rule, kind === 'wildcard' ? 'any.' : '')
       .filter((url) => scope.includes(url))
-      .map((url) => patternOf(new URL(url).origin))
-      .map((pattern) => (kind === 'wildcard' ? pattern.replace('//any.', '//*.') : pattern));
+      .map((url) => new URL(url).origin)
+      .map((origin) => (kind === 'wildcard' ? origin.replace('//any.', '//*.') : origin));
   });
-  return patterns.slice(0, MOST_ORIGINS);
+  const partlyExcluded = rules
+    .flatMap((rule) =>
+      rule.kind === 'plain' && rule.effect === 'exclude' && rule.host.kind === 'exact' ? urlsOf(rule, '') : [],
+    )
+    .map((url) => new URL(url).origin)
+    .filter((origin) => scope.includes(origin));
+  return { scope, rules, origins: origins.slice(0, MOST_ORIGINS), partlyExcluded };
 }

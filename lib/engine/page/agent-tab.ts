@@ -78,7 +78,7 @@ export class AgentTab {
       const held = new DisposableStack();
       const { maxRequests } = this.#desk.workspace.engagement.rules;
       held.use(
-        tab.lend({
+        await tab.lend({
           caller: { actor: 'tester', sessionId: 'by-hand', callId: crypto.randomUUID() },
           tool: 'interact_with_page',
           permit: { approval: 'by hand', requestsLeft: maxRequests, accepted: [] },
@@ -130,7 +130,7 @@ export class AgentTab {
     this.handBack();
     this.#sent = [];
     const before = tab.log.events.at(-1);
-    const lease = tab.lend(warrant);
+    const lease = await tab.lend(warrant);
     const { failure, settled } = await act()
       .catch((error: unknown) => {
         if (!(error instanceof NotNow) || this.#sent.length === 0 || tab.closed.aborted) throw error;
@@ -141,7 +141,7 @@ export class AgentTab {
         this.#publish();
       });
 
-    const [main, ...others] = await tab.frames();
+    const [main, ...others] = tab.url === 'about:blank' ? [] : await tab.frames();
     const events = tab.log.events.slice(before ? tab.log.events.indexOf(before) + 1 : 0);
     return {
       sent: this.#sent.splice(0).map(({ id, request, response, resourceType }) => ({

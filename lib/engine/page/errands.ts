@@ -23,15 +23,10 @@ export class Errands {
 
   async ask(asked: Omit<Errand, 'id'>, signal: AbortSignal): Promise<Reply> {
     if (this.#open.size >= MOST_OPEN) throw new Error(`The tester already has ${MOST_OPEN} requests. Wait for those.`);
-    const { problems } = this.#reporting;
     const id = crypto.randomUUID();
     const { promise, resolve } = Promise.withResolvers<Reply>();
     this.#open.set(id, { errand: { ...asked, id }, reply: resolve });
     this.#publish();
-    problems.raise(id, `The agent asks, in the Page view: “${asked.request}”`, {
-      label: 'I have done it',
-      run: async () => resolve({ done: true, note: '' }),
-    });
     using _ = callTester(id);
     try {
       const reply = await within(WAIT_MINUTES * 60_000, unlessAborted(promise, signal));
@@ -39,7 +34,6 @@ export class Errands {
       return reply;
     } finally {
       this.#open.delete(id);
-      problems.clear(id);
       this.#publish();
     }
   }

@@ -15,7 +15,7 @@ export interface LiveFrame extends PageFrame {
   isRoot: boolean;
 }
 
-function flatten({ frame, childFrames = [] }: Protocol.Page.FrameTree): Protocol.Page.Frame[] {
+export function flatten({ frame, childFrames = [] }: Protocol.Page.FrameTree): Protocol.Page.Frame[] {
   return [frame, ...childFrames.flatMap(flatten)];
 }
 

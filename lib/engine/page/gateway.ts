@@ -1,13 +1,16 @@
 import type { Protocol } from 'devtools-protocol';
 import { Cancelled, errorMessage, NotNow } from '../../core/errors.ts';
 import { type Exchange, type Header, headerValue, type HttpRequest, type HttpResponse } from '../../core/exchange.ts';
-import { fenceHeaders } from '../../core/page/fence-headers.ts';
+import { NOWHERE } from '../../core/page/backstop-rules.ts';
+import { documentHeaders, resourceHeaders } from '../../core/page/fence-headers.ts';
 import { Reach } from '../../core/page/reach.ts';
+import { TopWindow } from '../../core/page/top-window.ts';
 import { redirectTarget } from '../../core/request/redirects.ts';
 import type { DebugSession } from '../../platform/debugger.ts';
 import type { Desk } from '../desk.ts';
 import type { Warrant } from '../egress/egress.ts';
 import { Activity } from './activity.ts';
+import { Backstop } from './backstop.ts';
 import type { Credentials } from './credentials.ts';
 import type { Arrival, PageRequest, TabOptions } from './fenced-tab.ts';
 import { isAtResponse, PausedRequest } from './paused-request.ts';
@@ -42,6 +45,8 @@ export class Gateway {
   readonly #credentials: Credentials;
   readonly #options: TabOptions;
   readonly #reach: Reach;
+  readonly #backstop: Backstop;
+  readonly #top = new TopWindow();
   readonly #held = new Map<string, PausedRequest>();
   #document = new AbortController();
 
@@ -51,6 +56,12 @@ export class Gateway {
     this.#credentials = credentials;
     this.#options = options;
     this.#reach = new Reach(() => desk.workspace.scope);
+    this.#backstop = new Backstop(stage, this.#reach);
+  }
+
+  /** Has the browser's own rules follow the scope and the warrant. */
+  secure(): Promise<void> {
+    return this.#backstop.keepUp(this.warrant === undefined);
   }
 
   async onPaused(session: DebugSession, event: Protocol.Fetch.RequestPausedEvent): Promise<void> {
@@ -58,7 +69,7 @@ export class Gateway {
     const { requestId, request, resourceType, frameId } = event;
     if (isAtResponse(event))
       return this.#held.has(requestId) ? this.#held.get(requestId)?.onDefused() : paused.refuse();
-    if (resourceType === 'Document' && this.#stage.isBlank(request.url)) return this.#stage.serveBlank(paused);
+    if (this.#stage.isBlank(request.url)) return this.#stage.serveBlank(paused);
     // The tester has typed an address into the tab itself.
     if (session.sessionId === undefined && frameId !== this.#stage.mainId) return paused.refuse();
 
@@ -77,7 +88,9 @@ export class Gateway {
     try {
       await paused.defuse();
       const response = await this.#respond(asked, left).catch((error: unknown) => this.#failed(asked, error));
-      await (response ? paused.answer(response, this.#headers(asked, response)) : paused.refuse());
+      const headers =
+        response && (await this.#headers(asked, response).catch((error: unknown) => this.#failed(asked, error)));
+      await (response && headers ? paused.answer(response, headers) : paused.refuse());
     } finally {
       this.#held.delete(requestId);
       this.activity.open -= weight;
@@ -87,7 +100,7 @@ export class Gateway {
 
   /** Hears of every request, including those that the browser refuses before the debugger can hold them. */
   onAnnounced(url: string, resourceType: string, isPage: boolean): void {
-    if (!/^https?:/.test(url) || this.#stage.isBlank(url)) return;
+    if (!/^https?:/.test(url) || url.startsWith(NOWHERE) || this.#stage.isBlank(url)) return;
     const { scope, seenHosts } = this.#desk.workspace;
     if (scope.includes(url)) return this.#reach.note(url);
     seenHosts.count(url);
@@ -102,12 +115,17 @@ export class Gateway {
     return this.#send(asked, this.warrant);
   }
 
-  /** Only its log tells that the browser has refused a socket, or an in-scope origin that was not on its list. */
-  onRemark({ text, url = '' }: Protocol.Log.LogEntry): void {
-    const socket = /^(?:Connecting|Refused to connect) to '(wss?:[^']*)'/.exec(text)?.[1];
-    if (socket) this.#options.onBlocked?.({ url: socket, resourceType: 'websocket', reason: NO_SOCKET });
-    if (text.includes('ERR_NETWORK_ACCESS_REVOKED') && this.#desk.workspace.scope.includes(url))
-      this.#options.onBlocked?.({ url, resourceType: 'other', reason: UNLISTED });
+  /** Only its log tells what the browser has refused by itself: a socket, a worker's request, or one in scope. */
+  onRemark({ source, text, url = '' }: Protocol.Log.LogEntry): void {
+    const { scope } = this.#desk.workspace;
+    const tell = (blocked: string, resourceType: string, reason: string): void =>
+      this.#options.onBlocked?.({ url: blocked, resourceType, reason });
+    const wanted = /^(?:Connecting|Refused to connect) to '([^']*)'/.exec(text)?.[1] ?? '';
+    if (wanted.startsWith('ws')) tell(wanted, 'websocket', NO_SOCKET);
+    else if (source === 'worker') this.onAnnounced(wanted, 'fetch', false);
+    if (this.#stage.isBlank(url) || !scope.includes(url)) return;
+    if (text.includes('ERR_NETWORK_ACCESS_REVOKED')) tell(url, 'other', UNLISTED);
+    if (text.endsWith('ERR_BLOCKED_BY_CLIENT') && !this.warrant) tell(url, 'other', UNDRIVEN);
   }
 
   /** The browser says no more of a request that the page has given up. */
@@ -157,7 +175,7 @@ export class Gateway {
       return undefined;
     }
     if (response && asked.isNavigation) await this.#credentials.prepare(asked.url);
-    return response;
+    return response && this.#top.adapt(response, asked.resourceType);
   }
 
   async #send(asked: PageRequest, warrant: Warrant, from?: string, left?: AbortSignal): Promise<Exchange> {
@@ -194,9 +212,11 @@ export class Gateway {
     else this.#options.onBlocked?.({ url, resourceType, reason });
   }
 
-  #headers({ url, isNavigation, resourceType }: PageRequest, response: HttpResponse): Header[] {
+  async #headers({ url, isNavigation, resourceType }: PageRequest, response: HttpResponse): Promise<Header[]> {
     this.#reach.note(url);
     if (isNavigation || resourceType === 'script') this.#reach.noteMentions(response, url);
-    return fenceHeaders(response, url, this.#reach.patterns());
+    const reachable = this.#reach.origins();
+    await this.secure();
+    return (isNavigation ? documentHeaders : resourceHeaders)(response, url, reachable);
   }
 }

@@ -6,13 +6,13 @@ import { evaluateOn } from '../../platform/page/evaluate.ts';
 import { keyNamed } from '../../platform/page/input.ts';
 import type { Action } from '../../tools/page/needs.ts';
 import type { Workspace } from '../workspace.ts';
-import { isolatedWorld } from './frames.ts';
+import { isolatedWorld, type LiveFrame } from './frames.ts';
 import type { Refs } from './refs.ts';
 import type { Tab } from './tab.ts';
 
 const VERBS = { click: 'Click', hover: 'Hover over', type: 'Type', select: 'Choose', press: 'Press' };
 /** Any other key could edit a secret, and what was left of it would show in the next request. */
-const HARMLESS_KEYS = ['Enter', 'Tab', 'Escape'];
+const HARMLESS_KEYS = ['Tab', 'Escape'];
 
 export interface Interaction {
   summary: string;
@@ -21,6 +21,12 @@ export interface Interaction {
   /** Differs once the element, or what it would do, has changed. */
   print: string;
   perform(): Promise<void>;
+}
+
+/** A frame with no address of its own belongs to the nearest one around it that has. */
+function ownerUrl(frame: LiveFrame, frames: readonly LiveFrame[]): string {
+  const parent = frames.find(({ id }) => id === frame.parentId);
+  return parent && !frame.url.startsWith('http') ? ownerUrl(parent, frames) : frame.url;
 }
 
 /** Works out an action from the element as it is now. The card and the action itself both get it from here. */
@@ -40,17 +46,20 @@ export async function planInteraction(
   const frame = frames.find(({ id, loaderId }) => id === element?.frameId && loaderId === element.loaderId);
   if (!element || !frame) throw gone;
   const world = await isolatedWorld(frame);
-  const facts = await evaluateOn(world, element.nodeId, readElement).catch(() => undefined);
-  if (!facts) throw gone;
+  const read = await evaluateOn(world, element.nodeId, readElement).catch(() => undefined);
+  if (!read) throw gone;
+  const { content, ...facts } = read;
 
   const needsText = action !== 'click' && action !== 'hover';
   if (needsText && asked.text === undefined) throw new Error(`Give text: what to ${action}.`);
   const given = action === 'press' ? keyNamed(asked.text ?? '') : (asked.text ?? '');
-  const pageUrl = frame.url.startsWith('http') ? frame.url : tab.url;
+  const pageUrl = ownerUrl(frame, frames);
   const receivers = [pageUrl, ...(facts.form && scope.includes(facts.form.action) ? [facts.form.action] : [])];
   const typed = resolveTyped(vault, action === 'type' ? given : '', facts.names, receivers);
-  const mayHoldSecret = element.holdsSecret || facts.names.some((name) => kindOfName(name) !== undefined);
-  const editsSecret = action === 'press' && mayHoldSecret && !HARMLESS_KEYS.includes(given);
+  const mayHoldSecret =
+    element.holdsSecret || lens.text(content) !== content || facts.names.some((name) => kindOfName(name) !== undefined);
+  const isHarmless = HARMLESS_KEYS.includes(given) || (given === 'Enter' && (!facts.isMultiline || content === ''));
+  const editsSecret = action === 'press' && mayHoldSecret && !isHarmless;
 
   const what = needsText ? `${JSON.stringify(shorten(lens.text(given), 200))} in ` : '';
   const form = facts.form ? `, in a form for ${facts.form.method} ${shorten(lens.url(facts.form.action), 200)}` : '';
@@ -65,6 +74,7 @@ export async function planInteraction(
       const { nodeId } = element;
       if (action === 'click' || action === 'hover')
         return tab[action]({ ...(await evaluateOn(world, nodeId, findSpot)), frame });
+      element.holdsSecret ||= editsSecret;
       if (action === 'press') return evaluateOn(world, nodeId, focusOn, false).then(() => tab.press(given));
       element.holdsSecret ||= typed.holdsSecret;
       if (!(await evaluateOn(world, nodeId, setValue, action === 'type' ? typed.text : given))) {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { consoleEvent, errorEvent, logEvent, type PageEvent } from '../../core/page/events.ts';
-import { NO_SOCKETS } from '../../core/page/fence-headers.ts';
+import { NO_SOCKETS, WORKER_EXTRAS } from '../../core/page/fence-headers.ts';
 import { parseJson } from '../../core/select/json.ts';
 import type { DebugEvent, DebugSession } from '../../platform/debugger.ts';
 
@@ -90,7 +90,8 @@ export class PageLog {
       }
       case 'Log.entryAdded': {
         const event = this.#isNew(params.entry.timestamp, params.entry.text) && logEvent(params.entry);
-        if (event && !event.text.includes(NO_SOCKETS)) this.add(event, params.entry.url || pageUrl);
+        if (event && ![NO_SOCKETS, WORKER_EXTRAS].some((own) => event.text.includes(own)))
+          this.add(event, params.entry.url || pageUrl);
         return;
       }
       default:

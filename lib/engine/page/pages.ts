@@ -28,7 +28,9 @@ export class Pages {
   async open(warrant: Warrant, options: TabOptions = {}): Promise<FencedTab> {
     warrant.signal.throwIfAborted();
     const tab = await this.#create(options);
-    tab.lend(warrant);
+    await using failed = new AsyncDisposableStack();
+    await failed.use(tab).lend(warrant);
+    failed.move();
     return tab;
   }
 

@@ -1,10 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
 import { type Header, type HttpRequest, type HttpResponse, joinBytes } from '../../core/exchange.ts';
+import { NOWHERE } from '../../core/page/backstop-rules.ts';
 import { within } from '../../core/waiting.ts';
 import { type DebugSession, sendCommand } from '../../platform/debugger.ts';
-
-/** The browser refuses this port before it looks up the name, so nothing is contacted. */
-const NOWHERE = 'http://sidescope.invalid:1/';
 
 /** A request whose frame has gone is never heard of again. */
 const LOST_MS = 3000;

@@ -3,14 +3,15 @@ import type { OpenTab } from '../../core/page/api.ts';
 import type { PageEvent } from '../../core/page/events.ts';
 import { handleOfStored } from '../../core/secrets/stored-value.ts';
 import { isRecord, parseJson } from '../../core/select/json.ts';
+import { sendCommand } from '../../platform/debugger.ts';
 import { shownFrames } from '../../platform/page/element-scripts.ts';
-import { evaluate } from '../../platform/page/evaluate.ts';
+import { answered, evaluate } from '../../platform/page/evaluate.ts';
 import { readDatabaseNames, readStorage } from '../../platform/page/read-storage.ts';
 import { browserCookies, replayLog, screenshot } from '../../platform/page/read-tab.ts';
 import type { StorageListing, StoredValue } from '../../tools/page/needs.ts';
 import type { Desk } from '../desk.ts';
 import { inScopeTabs } from '../identities/tabs.ts';
-import { framesInScope, isolatedWorld, type LiveFrame } from './frames.ts';
+import { flatten, framesInScope, isolatedWorld, type LiveFrame } from './frames.ts';
 import { PageLog } from './page-log.ts';
 import type { Tab } from './tab.ts';
 
@@ -38,7 +39,7 @@ export async function findSource(desk: Desk, wanted: number | undefined): Promis
   const tab = (await openTabs(desk)).find(({ id }) => wanted === undefined || id === wanted);
   const which = wanted === undefined ? 'No tab is' : `Tab ${wanted} is not`;
   const none = new Error(`${which} on an in-scope page. Call list_tabs, or navigate_page.`);
-  if (!tab) throw none;
+  if (!tab || tab.url === 'about:blank') throw none;
   const own = tab.isOwn ? desk.pages.agentTab.current : undefined;
   if (!own && !engagement.recording) throw new Denied("Recording is paused, so the tester's tabs are not read.");
   const [main, ...others] = await (own?.frames() ?? framesInScope([{ tabId: tab.id }], scope));
@@ -86,10 +87,15 @@ export async function listStorage(
     };
   };
   // Every value is learnt before any name is masked, since one can be the other's key.
-  for (const entry of [...cookies, ...local, ...session].slice(0, MOST_ENTRIES)) lens.text(entry.value);
+  for (const [kind, entries] of Object.entries({ cookie: cookies, localStorage: local, sessionStorage: session }))
+    for (const entry of entries.slice(0, MOST_ENTRIES)) hide(kind, entry);
   return {
     origin,
-    cookies: cookies.map(({ value, ...cookie }) => ({ ...cookie, ...hide('cookie', { ...cookie, value }) })),
+    cookies: cookies.map(({ value, ...cookie }) => ({
+      ...cookie,
+      path: lens.text(cookie.path),
+      ...hide('cookie', { ...cookie, value }),
+    })),
     local: local.slice(0, MOST_ENTRIES).map((entry) => hide('localStorage', entry)),
     session: session.slice(0, MOST_ENTRIES).map((entry) => hide('sessionStorage', entry)),
     unlisted: [local, session].reduce((sum, { length }) => sum + Math.max(0, length - MOST_ENTRIES), 0),
@@ -103,7 +109,10 @@ export async function listEvents({ workspace }: Desk, { tabId, frames, own }: So
   const log = own?.log ?? new PageLog();
   if (!own) {
     for (const { id, url } of frames) log.urls.set(id, url);
-    await replayLog(tabId, (session, event) => log.hear(session, event, frames[0].url));
+    // A remark that names no frame is taken for the page's only where no other frame could have caused it.
+    const { frameTree } = await answered(sendCommand({ tabId }, 'Page.getFrameTree'));
+    const unplaced = flatten(frameTree).length === frames.length ? frames[0].url : '';
+    await replayLog(tabId, (session, event) => log.hear(session, event, unplaced));
   }
   return log.events
     .filter(({ url }) => scope.includes(url))
@@ -114,7 +123,9 @@ export async function picture({ workspace }: Desk, { tabId, frames, own }: Sourc
   for (const frame of own ? [] : frames) {
     const shown = await evaluate(await isolatedWorld(frame), shownFrames);
     if (shown.some((url) => !workspace.scope.includes(url)))
-      throw new Denied('That page shows a frame that is out of scope. Open it with navigate_page, and picture that.');
+      throw new Denied(
+        'That page shows a frame that is out of scope, or may be. Open it with navigate_page, and picture that.',
+      );
   }
   return screenshot(tabId);
 }

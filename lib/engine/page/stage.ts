@@ -1,15 +1,20 @@
 import type { Protocol } from 'devtools-protocol';
 import { EMPTY_BODY, type HttpResponse } from '../../core/exchange.ts';
-import { fenceHeaders } from '../../core/page/fence-headers.ts';
+import { documentHeaders } from '../../core/page/fence-headers.ts';
+import { STAND_IN } from '../../core/page/top-window.ts';
 import { type DebugSession, sendCommand } from '../../platform/debugger.ts';
 import { evaluate, sourceOf } from '../../platform/page/evaluate.ts';
-import { addFrame, sendFrameTo, showCaption } from '../../platform/page/host-scripts.ts';
+import { addFrame, canFetch, sendFrameTo, showCaption } from '../../platform/page/host-scripts.ts';
 import { closeHostTab, type HostListener, openHostTab } from '../../platform/page/host-tab.ts';
-import { mirrorCookies, removeSideDoors, standInForTab } from '../../platform/page/start-scripts.ts';
+import { mirrorCookies, nameTop, removeSideDoors, standInForTab } from '../../platform/page/start-scripts.ts';
 import type { TabOptions } from './fenced-tab.ts';
 import type { PausedRequest } from './paused-request.ts';
 
 const PAGE = 'page';
+const KEEPER = 'keeper';
+const NO_ALLOWLIST =
+  'This browser cannot keep a page from connecting outside the scope, as it does not enforce Connection-Allowlist. ' +
+  'Update it, or use your own tab and replay_request.';
 const BLANK: HttpResponse = {
   status: 200,
   statusText: 'OK',
@@ -30,6 +35,7 @@ export class Stage {
   /** Names what this tab adds to a page. No page knows it beforehand. */
   readonly key = `_${crypto.randomUUID().replaceAll('-', '')}`;
   tabId = -1;
+  isClosed = false;
   /** The frame that holds the page, once there is one. */
   mainId: string | undefined;
   readonly #options: TabOptions;
@@ -65,6 +71,7 @@ export class Stage {
   }
 
   close(): Promise<void> {
+    this.isClosed = true;
     return closeHostTab(this.tabId);
   }
 
@@ -90,8 +97,9 @@ export class Stage {
   serveBlank(paused: PausedRequest): Promise<void> {
     const { frameId, request } = paused.event;
     if (request.url.endsWith(PAGE)) this.mainId ??= frameId;
-    else if (!this.#keeperIds.has(request.url)) this.#keeperIds.set(request.url, frameId);
-    return paused.answer(BLANK, fenceHeaders(BLANK, request.url, []));
+    else if (request.url.endsWith(KEEPER) && !this.#keeperIds.has(request.url))
+      this.#keeperIds.set(request.url, frameId);
+    return paused.answer(BLANK, documentHeaders(BLANK, request.url, []));
   }
 
   blankAt(url: string, name = PAGE): string {
@@ -99,10 +107,12 @@ export class Stage {
   }
 
   async addKeeper(origin: string): Promise<DebugSession> {
-    const url = this.blankAt(origin, 'keeper');
+    const url = this.blankAt(origin, KEEPER);
     await evaluate({ session: this.host }, addFrame, '', url, true);
     const session = this.#sessions.get(this.#keeperIds.get(url) ?? '');
     if (!session) throw new Error(`The browser would not open a frame on ${origin}.`);
+    // A keeper may reach nothing. Where the browser lets it try, the worker answers, so the probe is never sent.
+    if (await evaluate({ session }, canFetch, this.blankAt(origin, 'probe'))) throw new Error(NO_ALLOWLIST);
     return session;
   }
 
@@ -121,7 +131,11 @@ export class Stage {
 
   async #fenceFrame(session: DebugSession): Promise<void> {
     const { startScript, signalName } = this.#options;
-    const own = sourceOf(removeSideDoors) + sourceOf(mirrorCookies, this.key) + sourceOf(standInForTab, this.key);
+    const own =
+      sourceOf(removeSideDoors) +
+      sourceOf(nameTop, STAND_IN) +
+      sourceOf(mirrorCookies, this.key) +
+      sourceOf(standInForTab, this.key);
     await Promise.all([
       sendCommand(session, 'Fetch.enable', {}),
       sendCommand(session, 'Target.setAutoAttach', AUTO_ATTACH),

@@ -1,10 +1,9 @@
-import type { Protocol } from 'devtools-protocol';
 import { Cancelled, NotNow } from '../../core/errors.ts';
 import type { Exchange, HttpRequest } from '../../core/exchange.ts';
 import type { HeldCookie } from '../../core/page/held.ts';
 import type { Site } from '../../core/identities/stored.ts';
 import { unlessAborted, within } from '../../core/waiting.ts';
-import { type DebugEvent, type DebugSession, sendCommand } from '../../platform/debugger.ts';
+import { sendCommand } from '../../platform/debugger.ts';
 import { evaluate, PageBusy } from '../../platform/page/evaluate.ts';
 import { clickMouse, insertText, moveMouse, pressKey } from '../../platform/page/input.ts';
 import type { Desk } from '../desk.ts';
@@ -14,8 +13,9 @@ import { Credentials } from './credentials.ts';
 import type { Arrival, Blocked, FencedTab, PageFrame, RunOptions, Settling, Spot, TabOptions } from './fenced-tab.ts';
 import { frameOffset, framesInScope, isolatedWorld, type LiveFrame } from './frames.ts';
 import { Gateway } from './gateway.ts';
-import { PageLog, parseTold } from './page-log.ts';
+import { PageLog } from './page-log.ts';
 import { Stage } from './stage.ts';
+import { Watcher } from './watcher.ts';
 
 const CATCH_UP_MS = 1000;
 const LEAVE_MS = 1000;
@@ -29,13 +29,12 @@ export class Tab implements FencedTab {
   readonly stage: Stage;
   readonly identity: string | undefined;
   readonly #desk: Desk;
-  readonly #options: TabOptions;
   readonly #credentials: Credentials;
   readonly #gateway: Gateway;
   readonly #closed = new AbortController();
-  /** Resolves when the document that the tab was sent to has been asked for. */
-  #started = Promise.withResolvers<void>();
-  #committed = Promise.withResolvers<void>();
+  readonly #watcher: Watcher;
+
+  readonly #onLost = (): void => void this.close(new NotNow(LOST));
 
   constructor(desk: Desk, sites: readonly Site[], options: TabOptions) {
     this.#desk = desk;
@@ -46,15 +45,23 @@ export class Tab implements FencedTab {
       this.log.add({ kind: 'blocked', text: `${blocked.resourceType} ${shown}: ${blocked.reason}` }, this.url);
       options.onBlocked?.(blocked);
     };
-    this.#options = { ...options, onBlocked };
-    this.stage = new Stage(options);
-    this.#credentials = new Credentials(sites, this.stage);
-    this.#gateway = new Gateway(desk, this.stage, this.#credentials, this.#options);
+    const stage = (this.stage = new Stage(options));
+    const credentials = (this.#credentials = new Credentials(sites, stage));
+    const gateway = (this.#gateway = new Gateway(desk, stage, credentials, { ...options, onBlocked }));
+    const { problems } = desk.reporting;
+    this.#watcher = new Watcher({
+      stage,
+      gateway,
+      credentials,
+      log: this.log,
+      problems,
+      options,
+      onLost: this.#onLost,
+    });
   }
 
   get url(): string {
-    const url = this.log.urls.get(this.stage.mainId ?? '') ?? '';
-    return /^https?:/.test(url) && !this.stage.isBlank(url) ? url : 'about:blank';
+    return this.#watcher.url;
   }
 
   get closed(): AbortSignal {
@@ -62,41 +69,43 @@ export class Tab implements FencedTab {
   }
 
   async open(): Promise<void> {
-    await this.stage.open({
-      onEvent: (session, event) => this.#onEvent(session, event),
-      onLost: () => void this.close(new NotNow(LOST)),
-    });
+    await this.stage.open({ onEvent: (session, event) => this.#watcher.onEvent(session, event), onLost: this.#onLost });
     if (this.closed.aborted) await this.stage.close();
   }
 
   /** The tab sends under this warrant until the lease is given up. */
-  lend(warrant: Warrant): Disposable {
+  async lend(warrant: Warrant): Promise<Disposable> {
     const returned = new AbortController();
     const pause = AbortSignal.any([returned.signal, warrant.pause ?? []].flat());
     const lent = { ...warrant, pause, signal: AbortSignal.any([warrant.signal, this.closed]) };
     Object.assign(this.#gateway, { warrant: lent, spent: undefined, outcome: {} });
-    return {
-      [Symbol.dispose]: () => {
-        if (this.#gateway.warrant === lent) Object.assign(this.#gateway, { warrant: undefined, spent: undefined });
-        returned.abort(new Error('The tool had ended before its turn came.'));
-      },
-    };
+    using lease = new DisposableStack();
+    lease.defer(() => {
+      if (this.#gateway.warrant === lent) Object.assign(this.#gateway, { warrant: undefined, spent: undefined });
+      returned.abort(new Error('The tool had ended before its turn came.'));
+      this.#desk.reporting.problems.watch('fence its own tab', this.#gateway.secure());
+    });
+    await this.#gateway.secure();
+    return lease.move();
   }
 
   async navigate(url: string, settling?: Settling): Promise<Arrival> {
     this.#check();
     requireScope(this.#desk.workspace.scope, url);
     const gateway = this.#gateway;
+    await gateway.secure();
     if (this.stage.mainId === undefined) {
       await this.#guard(Promise.all([this.stage.addPage(url), this.#credentials.prepare(url)]));
     } else if (url.includes('#')) {
       // Otherwise the browser might only scroll.
       await this.#guard(within(START_MS, this.#goBlank(url)));
     }
-    this.#started = Promise.withResolvers();
+    // This also proves the fence, so it comes before anything is sent.
+    await this.#guard(this.#credentials.prepare(url));
+    const asked = this.#watcher.nextRequest();
     gateway.from = undefined;
     gateway.outcome = { failure: 'The browser did not ask for it.' };
-    await this.#guard(this.stage.go(url).then(() => within(START_MS, this.#started.promise)));
+    await this.#guard(this.stage.go(url).then(() => within(START_MS, asked)));
     return this.settle(settling).finally(() => (gateway.from = this.url));
   }
 
@@ -160,8 +169,9 @@ export class Tab implements FencedTab {
     if (this.closed.aborted) return;
     this.#closed.abort(reason);
     this.#gateway.warrant = undefined;
-    // The page ends while the debugger still holds its requests. That fails only where the debugger has gone.
-    if (this.url !== 'about:blank') await within(LEAVE_MS, this.#goBlank(this.url)).catch(() => {});
+    // The page is barred, and ends while the debugger still holds its requests. Should either fail, it is closed anyway.
+    if (this.url !== 'about:blank')
+      await Promise.allSettled([this.#gateway.secure(), within(LEAVE_MS, this.#goBlank(this.url))]);
     await this.stage.close();
   }
 
@@ -170,8 +180,7 @@ export class Tab implements FencedTab {
   }
 
   async #goBlank(url: string): Promise<void> {
-    this.#committed = Promise.withResolvers();
-    await Promise.all([this.stage.go(this.stage.blankAt(url)), this.#committed.promise]);
+    await Promise.all([this.#watcher.nextDocument(), this.stage.go(this.stage.blankAt(url))]);
   }
 
   #check(mayBeSpent = false): void {
@@ -205,79 +214,5 @@ export class Tab implements FencedTab {
     const live = await this.#live(frame);
     const offset = await this.#guard(frameOffset(live));
     await this.#guard(act(live.session, x + offset.x, y + offset.y));
-  }
-
-  #onEvent(session: DebugSession, event: DebugEvent): void {
-    const { method, params } = event;
-    const { stage } = this;
-    const gateway = this.#gateway;
-    this.log.hear(session, event, this.url);
-    switch (method) {
-      case 'Fetch.requestPaused':
-        if (params.frameId === stage.mainId && params.resourceType === 'Document' && !stage.isBlank(params.request.url))
-          this.#started.resolve();
-        return this.#desk.reporting.problems.watch('answer its own tab', gateway.onPaused(session, params));
-      case 'Target.attachedToTarget':
-        // It fails for a part that has gone. One that has not stays held.
-        return void stage.adopt(params).catch(() => {});
-      case 'Target.detachedFromTarget':
-        return stage.forget(params.sessionId);
-      case 'Network.requestWillBeSent': {
-        const { request, type = 'Other', frameId, redirectResponse } = params;
-        gateway.activity.touch();
-        // The browser may refuse a navigation before it is a request, so those are heard of below.
-        if (type === 'Document' && !redirectResponse) return;
-        return gateway.onAnnounced(request.url, type.toLowerCase(), type === 'Document' && frameId === stage.mainId);
-      }
-      case 'Page.frameRequestedNavigation':
-        if (params.disposition !== 'currentTab') return;
-        return gateway.onAnnounced(params.url, 'document', params.frameId === stage.mainId);
-      case 'Network.loadingFailed':
-        return gateway.onGivenUp(params.requestId);
-      case 'Log.entryAdded':
-        return gateway.onRemark(params.entry);
-      case 'Page.frameStartedLoading':
-      case 'Page.frameStoppedLoading':
-        if (params.frameId !== stage.mainId) return;
-        gateway.activity.loading = method === 'Page.frameStartedLoading';
-        return gateway.activity.touch();
-      case 'Page.frameNavigated':
-        if (params.frame.parentId === undefined) return void this.close(new NotNow(LOST));
-        if (params.frame.id !== stage.mainId) return;
-        gateway.onNewDocument();
-        this.#committed.resolve();
-        return this.#onMoved();
-      case 'Page.navigatedWithinDocument':
-        return params.frameId === stage.mainId ? this.#onMoved() : undefined;
-      case 'Page.windowOpen':
-        this.log.add({ kind: 'popup', text: `${params.url} was not opened` }, this.url);
-        return this.#options.onPopup?.(params.url);
-      case 'Runtime.bindingCalled':
-        return this.#onTold(session, params);
-      default:
-    }
-  }
-
-  #onMoved(): void {
-    if (this.url !== 'about:blank') this.#gateway.from = this.url;
-    void this.stage.caption(`Sidescope's tab${this.identity ? `, as ${this.identity}` : ''}`, this.url);
-  }
-
-  #onTold(session: DebugSession, { name, payload, executionContextId }: Protocol.Runtime.BindingCalledEvent): void {
-    const { frameId: id = '', origin } = this.log.context(session, executionContextId) ?? {};
-    if (name !== this.stage.key)
-      return this.#options.onSignal?.(payload, {
-        id,
-        url: this.log.urls.get(id) ?? '',
-        isMain: id === this.stage.mainId,
-      });
-    const { kind, text = '', url = '' } = parseTold(payload) ?? {};
-    if (kind === 'cookie' && URL.parse(url)?.origin === origin) this.#credentials.jar.set(text, url, 'script');
-    if (kind === 'leaving' && id === this.stage.mainId) void this.#gateway.onLeaving(text);
-    if (kind === 'cookie' || kind === 'leaving' || kind === undefined) return;
-    const where = this.log.urlOf(session, executionContextId);
-    if (kind === 'message') return this.log.add({ kind, text }, where);
-    this.log.add({ kind: 'dialog', text: `${kind} dismissed: ${text}` }, where);
-    this.#options.onDialog?.(kind, text);
   }
 }

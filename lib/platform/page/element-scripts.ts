@@ -8,6 +8,10 @@ export interface ElementFacts {
   href?: string;
   /** It changes when the element comes to say something else. */
   words: string;
+  /** The text that a key could edit. */
+  content: string;
+  /** Enter would break that text, not submit it. */
+  isMultiline: boolean;
 }
 
 export function readElement(element: Element): ElementFacts | undefined {
@@ -18,7 +22,14 @@ export function readElement(element: Element): ElementFacts | undefined {
     element.getAttribute(`form${name}`) ?? (form && Element.prototype.getAttribute.call(form, name));
   const action = URL.parse(said('action') || location.href, document.baseURI)?.href ?? '';
   const isField = element.matches('textarea, select, [contenteditable]');
+  const editor =
+    element instanceof HTMLElement &&
+    element.isContentEditable &&
+    (element.closest<HTMLElement>('[contenteditable]') ?? document.body);
+  const isTyped = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
   return {
+    content: isTyped ? element.value : editor ? editor.innerText : '',
+    isMultiline: !(element instanceof HTMLInputElement),
     names: ['name', 'id', 'formcontrolname', 'type'].flatMap((name) => element.getAttribute(name) || []),
     form: form && { method: said('method')?.toUpperCase() === 'POST' ? 'POST' : 'GET', action },
     href: element.getAttribute('href') ?? undefined,
@@ -79,10 +90,13 @@ export function countElements(): number {
   return document.getElementsByTagName('*').length;
 }
 
-/** The addresses of the frames on show. For one of another origin, it is the address that it was given. */
+/** The addresses of the frames on show. It is empty for one of another origin, which may have gone anywhere. */
 export function shownFrames(): string[] {
-  return [...document.querySelectorAll<HTMLIFrameElement>('iframe, frame')]
+  const within = (root: ParentNode): Element[] =>
+    [...root.querySelectorAll('*')].flatMap((element) => (element.shadowRoot ? within(element.shadowRoot) : element));
+  return within(document)
+    .filter((element) => element.matches('iframe, frame, object, embed, fencedframe'))
     .filter((frame) => frame.checkVisibility() && frame.clientWidth * frame.clientHeight > 4)
-    .map(({ contentDocument, src }) => contentDocument?.URL ?? src)
-    .filter((url) => url.startsWith('http'));
+    .map((frame): string => Reflect.get(frame, 'contentDocument')?.URL ?? '')
+    .filter((url) => !/^(?:about|blob):/.test(url));
 }

@@ -27,6 +27,13 @@ export function showCaption(label: string, address: string): void {
   document.querySelector('#address')?.replaceChildren(address);
 }
 
+export function canFetch(url: string): Promise<boolean> {
+  return fetch(url).then(
+    () => true,
+    () => false,
+  );
+}
+
 export function keepCookies(key: string, cookies: SiteCookie[]): void {
   Reflect.set(window, key, cookies);
 }

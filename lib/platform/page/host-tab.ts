@@ -1,9 +1,12 @@
 import { sleep } from '../../core/waiting.ts';
 import { attach, type DebugEvent, type DebugSession, sendCommand } from '../debugger.ts';
+import { setTabRules, tabsWithRules } from './tab-rules.ts';
 
 const HOST_PAGE = '/agent-tab.html';
 const LOAD_LOOKS = 500;
 const LOOK_MS = 20;
+/** The browser gives a busy worker two seconds to end. */
+const LAST_REQUEST_MS = 5000;
 
 export interface HostListener {
   onEvent(session: DebugSession, event: DebugEvent): void;
@@ -49,11 +52,13 @@ export async function closeHostTab(tabId: number): Promise<void> {
   // It rejects only for a tab that has gone.
   await chrome.tabs.remove(tabId).catch(() => {});
   listeners.delete(tabId);
+  // Rules that stay are found again as leftovers.
+  setTimeout(() => void setTabRules(tabId, []).catch(() => {}), LAST_REQUEST_MS);
 }
 
 /** Closes the tabs of an earlier worker. Their requests have been waiting, unsent, since it ended. */
 export async function closeLeftoverTabs(): Promise<void> {
-  const found = await hostTabIds();
+  const found = [...new Set([...(await hostTabIds()), ...(await tabsWithRules())])];
   await Promise.allSettled(creations);
   await Promise.all(found.filter((id) => !listeners.has(id)).map(closeHostTab));
 }

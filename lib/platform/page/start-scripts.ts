@@ -15,6 +15,13 @@ export function removeSideDoors(): void {
     addEventListener(type, (event) => event.stopImmediatePropagation(), true);
 }
 
+/** Gives the page's own window a name, in each of its frames. */
+export function nameTop(name: string): void {
+  let page: Window = self;
+  while (page.parent !== page && page.parent !== self.top) page = page.parent;
+  Object.defineProperty(self, name, { value: page, writable: true, configurable: true });
+}
+
 /** Lets the page act as if it had the tab to itself, and tells the worker what it says. */
 export function standInForTab(key: string): void {
   const tell = (kind: string, text: string): void => Reflect.get(window, key)(JSON.stringify({ kind, text }));

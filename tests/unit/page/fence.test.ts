@@ -1,9 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { textBody } from '../../../lib/core/body-text.ts';
 import { EMPTY_BODY } from '../../../lib/core/exchange.ts';
-import { fenceHeaders } from '../../../lib/core/page/fence-headers.ts';
+import { documentHeaders } from '../../../lib/core/page/fence-headers.ts';
 import { Reach } from '../../../lib/core/page/reach.ts';
 import { TabJar } from '../../../lib/core/page/tab-jar.ts';
+import { TopWindow } from '../../../lib/core/page/top-window.ts';
 import { resolveTyped } from '../../../lib/core/page/typed-text.ts';
 import { compileScope } from '../../../lib/core/scope/scope.ts';
 import { Vault } from '../../../lib/core/secrets/vault.ts';
@@ -18,7 +19,7 @@ const scopeOf = (...texts: string[]) =>
 describe('what the browser may connect to', () => {
   it('follows plain rules', () => {
     const scope = scopeOf('https://*.example.test', 'http://10.0.0.1:8080/app', '-https://a.example.test/admin');
-    expect(new Reach(() => scope).patterns()).toEqual(['https://*.example.test/*', 'http://10.0.0.1:8080/*']);
+    expect(new Reach(() => scope).origins()).toEqual(['https://*.example.test', 'http://10.0.0.1:8080']);
   });
 
   it('names origins one by one where a pattern would be wider than the scope', () => {
@@ -26,7 +27,7 @@ describe('what the browser may connect to', () => {
     const reach = new Reach(() => scope);
     const text = 'https://api.example.test/v1 //pay.example.test/ "http://10.0.0.7/" https://other.test/';
     reach.noteMentions(response([], textBody(text)), SHOP);
-    expect(reach.patterns()).toEqual(['https://api.example.test/*', 'http://10.0.0.7/*']);
+    expect(reach.origins()).toEqual(['https://api.example.test', 'http://10.0.0.7']);
   });
 
   it('forgets an origin that has left the scope', () => {
@@ -34,7 +35,7 @@ describe('what the browser may connect to', () => {
     const reach = new Reach(() => scope);
     reach.note(`${SHOP}/`);
     scope = scopeOf();
-    expect(reach.patterns()).toEqual([]);
+    expect(reach.origins()).toEqual([]);
   });
 });
 
@@ -45,7 +46,7 @@ it("gives the browser no cookie, and keeps all of a page's policy but its ban on
     ['Content-Security-Policy', "script-src 'self'; frame-ancestors 'none', FRAME-ANCESTORS a.test; img-src 'none'"],
     ['Location', '../next'],
   ];
-  const headers = fenceHeaders(response(given), `${SHOP}/a/b/c`, [`${SHOP}/*`]);
+  const headers = documentHeaders(response(given), `${SHOP}/a/b/c`, [SHOP]);
   expect(headers.slice(0, 2)).toEqual([
     ['Content-Security-Policy', "script-src 'self';,; img-src 'none'"],
     ['Location', `${SHOP}/a/next`],
@@ -53,6 +54,28 @@ it("gives the browser no cookie, and keeps all of a page's policy but its ban on
   expect(headers.filter(([name]) => name === 'Connection-Allowlist')).toEqual([
     ['Connection-Allowlist', `("${SHOP}/*"); redirects=allow`],
   ]);
+});
+
+describe('the top window', () => {
+  const HTML = [['Content-Type', 'text/html']];
+  const adapt = (text, type, top = new TopWindow()) =>
+    new TextDecoder().decode(top.adapt(response(HTML, textBody(text)), type).body.bytes);
+
+  it('is renamed where a script compares it or reads its address, and nowhere else', () => {
+    const kept = '; rect.top === self; top === self.top2; top == window.scrollY; a.top.location; stop.location; "é"';
+    expect(adapt(`top!==self; window.self === window.top; top.location.href${kept}`, 'script')).toBe(
+      `$top!==self; window.self === window.$top; $top.location.href${kept}`,
+    );
+    expect(adapt('top.location<script>top.location</script>top.location', 'document')).toBe(
+      'top.location<script>$top.location</script>top.location',
+    );
+  });
+
+  it('is left alone once a page pins a script by its hash', () => {
+    const top = new TopWindow();
+    adapt('<script src=a.js integrity="sha256-x"></script>', 'document', top);
+    expect(adapt('top.location', 'script', top)).toBe('top.location');
+  });
 });
 
 describe("a tab's jar", () => {
