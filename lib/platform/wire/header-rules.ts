@@ -40,7 +40,7 @@ const update = batched<Rule | number>(async (changes) => {
   // Session rules outlive a worker, and hold credentials.
   const present = leftoversRemoved ? [] : await chrome.declarativeNetRequest.getSessionRules();
   // The others are those of fenced tabs.
-  const leftovers = present.filter(({ condition }) => condition.tabIds?.includes(-1));
+  const leftovers = present.filter(({ condition }) => condition.initiatorDomains);
   await chrome.declarativeNetRequest.updateSessionRules({
     removeRuleIds: [...leftovers.map(({ id }) => id), ...changes.filter((change) => typeof change === 'number')],
     addRules: changes.filter((change) => typeof change !== 'number'),
