@@ -19,7 +19,7 @@ interface Surroundings {
 }
 
 /** Up to this window, the model is taken to be too small to direct others. */
-const SMALL_WINDOW = 12_000;
+export const SMALL_WINDOW = 12_000;
 
 const LOAD_TOOLS: Tool = {
   name: SERVER_TOOLS.loadTools,

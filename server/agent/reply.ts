@@ -5,8 +5,8 @@ import { newCallId } from '../hub/deliver.ts';
 import type { ReplyPart } from '../models/ask.ts';
 import type { PendingCall } from '../store/thread-edit.ts';
 import { textOf } from './context/turn-text.ts';
-import { isOwnTool } from './own-tools.ts';
-import { readWrittenCalls } from './written-calls.ts';
+import { isOwnTool, SMALL_WINDOW } from './own-tools.ts';
+import { readAnnouncedCall, readWrittenCalls } from './written-calls.ts';
 
 export interface Reply {
   /** Absent if the model said nothing, which no provider accepts back. */
@@ -20,25 +20,27 @@ interface Origin {
   device: string;
   catalog: readonly Tool[];
   mayWriteCalls: boolean;
+  window: number;
 }
 
 const toolArguments = z.record(z.string(), z.unknown());
 
 /** Gives each call an id of our own, in the history too, because a provider's ids can repeat. */
-export function readReply(given: ReplyPart[], { device, catalog, mayWriteCalls }: Origin): Reply {
+export function readReply(given: ReplyPart[], { device, catalog, mayWriteCalls, window }: Origin): Reply {
   const listed = (name: string): Tool | undefined => catalog.find((tool) => tool.name === name);
+  const changesNothing = (name: string): boolean => isOwnTool(name) || listed(name)?.annotations?.readOnlyHint === true;
   const text = textOf({ role: 'assistant', content: given });
   const written =
     mayWriteCalls && !given.some(({ type }) => type === 'tool-call')
-      ? readWrittenCalls(text, (name) => isOwnTool(name) || listed(name) !== undefined)
+      ? (readWrittenCalls(text, (name) => isOwnTool(name) || listed(name) !== undefined) ??
+        (window <= SMALL_WINDOW ? readAnnouncedCall(text, changesNothing) : undefined))
       : undefined;
 
   const calls: PendingCall[] = [];
   const content = (written ?? given).map((part) => {
     if (part.type !== 'tool-call') return part;
     const name = part.toolName;
-    const independent = isOwnTool(name) || listed(name)?.annotations?.readOnlyHint === true;
-    const call = { id: newCallId(), name, device, independent, ...checkCall(part) };
+    const call = { id: newCallId(), name, device, independent: changesNothing(name), ...checkCall(part) };
     calls.push(call);
     return { ...part, toolCallId: call.id, input: call.args };
   });

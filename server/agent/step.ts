@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FinishReason } from 'ai';
 import { askModel, type Delta, type ModelReply } from '../models/ask.ts';
 import { ModelFailure, requireModel } from '../models/failure.ts';
-import { recover } from '../models/recovery.ts';
+import { recover, type Recovery } from '../models/recovery.ts';
 import type { ModelChoice } from '../models/settings.ts';
 import { traitsOf, type ModelTraits } from '../models/traits.ts';
 import type { ThreadEdit } from '../store/thread-edit.ts';
@@ -26,12 +26,16 @@ const CUT_SHORT: Partial<Record<FinishReason, string>> = {
 export async function takeStep(thread: Thread, learnt: ModelTraits | undefined): Promise<void> {
   const model = requireModel(thread.services.models.current);
   const { prepared, answer } = await askUntilAnswered(thread, model, traitsOf(model, learnt));
-  const reply = readReply(answer.parts, { ...prepared, mayWriteCalls: model.provider.api === 'chat-completions' });
-  const failure = failureOf(answer, reply, prepared);
   const window = answer.window
     ? Math.min(answer.window, model.contextWindow ?? Infinity)
     : prepared.question.traits.window;
   const traits = { ...prepared.question.traits, window };
+  const reply = readReply(answer.parts, {
+    ...prepared,
+    window,
+    mayWriteCalls: model.provider.api === 'chat-completions',
+  });
+  const failure = failureOf(answer, reply, prepared);
 
   await thread.edit(async (session, edit) => {
     session.state.traits = traits;
@@ -51,11 +55,11 @@ async function askUntilAnswered(
   model: ModelChoice,
   guess: ModelTraits,
 ): Promise<{ prepared: Prepared; answer: ModelReply }> {
-  let traits = guess;
-  for (let number = 1; ; number++) {
+  const earlier: Recovery[] = [];
+  for (;;) {
     const exhausted = await thread.services.budget.exhausted(thread.key.account);
     if (exhausted) throw new OverBudget(exhausted);
-    const prepared = await prepareQuestion(thread, model, traits);
+    const prepared = await prepareQuestion(thread, model, earlier.at(-1)?.traits ?? guess);
     const writer = new DeltaWriter(deltaStore(thread));
     const signal = AbortSignal.any([thread.signal, writer.signal]);
     const [asked] = await Promise.allSettled([
@@ -65,11 +69,12 @@ async function askUntilAnswered(
     thread.signal.throwIfAborted();
     if (asked.status === 'fulfilled') return { prepared, answer: asked.value };
 
-    const { cause, waitMs, ...recovery } = recover(asked.reason, { ...prepared, model, number });
-    ({ traits } = recovery);
+    const recovery = recover(asked.reason, { ...prepared, model, earlier });
+    const { cause, waitMs } = recovery;
+    const attempt = earlier.push(recovery);
     await thread.edit((session, edit) => {
       discardReply(session, edit);
-      edit.announce({ name: 'sidescope.retrying', value: { cause, attempt: number, waitMs } });
+      edit.announce({ name: 'sidescope.retrying', value: { cause, attempt, waitMs } });
     });
     await sleep(waitMs, undefined, { signal: thread.signal });
   }
@@ -86,8 +91,13 @@ function deltaStore(thread: Thread): (deltas: Delta[]) => Promise<void> {
   };
 }
 
-function failureOf({ finishReason }: ModelReply, { message }: Reply, { question }: Prepared): ModelFailure | undefined {
-  const cause = CUT_SHORT[finishReason];
+function failureOf(
+  { finishReason }: ModelReply,
+  { message, rewritten }: Reply,
+  { question }: Prepared,
+): ModelFailure | undefined {
+  // Calls that were read from the text are whole, and what followed them is dropped.
+  const cause = rewritten && finishReason === 'length' ? undefined : CUT_SHORT[finishReason];
   if (cause) return new ModelFailure(`${cause} Send a message to carry on.`);
   // After its tools' results, a model may well have nothing to add.
   if (message || question.history.at(-1)?.role === 'tool') return undefined;

@@ -33,6 +33,18 @@ export function readWrittenCalls(text: string, isTool: (name: string) => boolean
   return prose ? [{ type: 'text', text: prose }, ...found] : found;
 }
 
+/**
+ * A small model tends to announce a call, write it in a code block, and then make its result up. The reply is ended at
+ * that block. It may have been only quoting, so this holds only for a call that changes nothing.
+ */
+export function readAnnouncedCall(text: string, onlyReads: (name: string) => boolean): ReplyPart[] | undefined {
+  const block = /^```(?:json)?\n([^]*?)^```/m.exec(text);
+  const calls = readJson(block?.[1] ?? '');
+  if (!block || !calls?.length || !calls.every(({ toolName }) => onlyReads(toolName))) return undefined;
+  const prose = text.slice(0, block.index).trim();
+  return prose ? [{ type: 'text', text: prose }, ...calls] : calls;
+}
+
 function readJson(block: string): ToolCallPart[] | undefined {
   return writtenCalls.safeParse(parseJson(block)).data?.map(({ name, parameters, arguments: given = parameters }) => {
     return toCall(name, typeof given === 'string' ? (parseJson(given) ?? given) : (given ?? {}));

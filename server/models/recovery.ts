@@ -7,6 +7,7 @@ import type { ModelTraits } from './traits.ts';
 
 /** How to ask again. `cause` is a sentence for the tester. */
 export interface Recovery {
+  kind: 'adapted' | keyof typeof PATIENCE;
   cause: string;
   waitMs: number;
   traits: ModelTraits;
@@ -17,14 +18,13 @@ interface Attempt {
   question: Question;
   /** The question's estimated size. */
   tokens: number;
-  /** Counts from 1. */
-  number: number;
+  /** What has been tried for this reply. Each kind of failure has its own count of retries. */
+  earlier: readonly Recovery[];
 }
 
 /** The waits double, so a busy provider gets a minute in all, which is what most rate limits are counted in. */
-const BUSY = { retries: 6, firstWaitMs: 1000 };
-const BROKEN = { retries: 2, firstWaitMs: 250 };
-const MAX_ATTEMPTS = 10;
+const PATIENCE = { busy: { retries: 6, firstWaitMs: 1000 }, broken: { retries: 2, firstWaitMs: 250 } };
+const MAX_RETRIES = 9;
 const MAX_WAIT_MINUTES = 5;
 
 const OVERFLOW =
@@ -36,7 +36,8 @@ const NO_CREDIT = /insufficient_quota|insufficient.(balance|credit)/i;
 
 /** Says how a failed request can be made to work, or throws the explanation for the tester. */
 export function recover(error: unknown, attempt: Attempt): Recovery {
-  const found = attempt.number < MAX_ATTEMPTS && !timedOut(error) && (adapt(error, attempt) ?? repeat(error, attempt));
+  const found =
+    attempt.earlier.length < MAX_RETRIES && !timedOut(error) && (adapt(error, attempt) ?? repeat(error, attempt));
   if (found) return found;
   throw explainFailure(error, attempt.model);
 }
@@ -46,7 +47,7 @@ function adapt(error: unknown, { question: { traits, images }, tokens }: Attempt
   const { status = 400, text } = inspect(error);
   if (!text || ![400, 404, 413, 415, 422, 500].includes(status)) return undefined;
   const changed = (cause: string, changes: Partial<ModelTraits>): Recovery => {
-    return { cause, waitMs: 0, traits: { ...traits, ...changes } };
+    return { kind: 'adapted', cause, waitMs: 0, traits: { ...traits, ...changes } };
   };
 
   const overflowed = OVERFLOW.test(text);
@@ -66,18 +67,20 @@ function adapt(error: unknown, { question: { traits, images }, tokens }: Attempt
 }
 
 /** For a failure that may pass. */
-function repeat(error: unknown, { model, question: { traits }, number }: Attempt): Recovery | undefined {
+function repeat(error: unknown, { model, question: { traits }, earlier }: Attempt): Recovery | undefined {
   const { status, text, retryable } = inspect(error);
   if (!retryable || NO_CREDIT.test(text)) return undefined;
   const busy = status === 429 || status === 503 || status === 529 || /overloaded/i.test(text);
-  const { retries, firstWaitMs } = busy ? BUSY : BROKEN;
-  if (number > retries) return undefined;
+  const kind = busy ? 'busy' : 'broken';
+  const { retries, firstWaitMs } = PATIENCE[kind];
+  const tried = earlier.filter((recovery) => recovery.kind === kind).length;
+  if (tried >= retries) return undefined;
 
   const busyCause = status === 429 ? "The provider's rate limit was reached" : 'The model is busy';
   const cause = `${busy ? busyCause : 'The model gave no whole reply'} (${describe(error, model)}).`;
   // The spread keeps sessions that failed together from all asking again together.
-  const waitMs = askedWaitMs(error) ?? firstWaitMs * 2 ** (number - 1) * (1 + Math.random() / 4);
-  if (waitMs <= MAX_WAIT_MINUTES * 60_000) return { cause, waitMs: Math.ceil(waitMs), traits };
+  const waitMs = askedWaitMs(error) ?? firstWaitMs * 2 ** tried * (1 + Math.random() / 4);
+  if (waitMs <= MAX_WAIT_MINUTES * 60_000) return { kind, cause, waitMs: Math.ceil(waitMs), traits };
   throw new ModelFailure(`${cause} It asks for a wait of ${Math.ceil(waitMs / 60_000)} minutes. ${KEPT}`);
 }
 

@@ -2,6 +2,7 @@ import { Agent, getGlobalDispatcher, setGlobalDispatcher } from 'undici';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { lastHistory, ofType, replies, until } from './harness.ts';
+import { changing, result } from './peer.ts';
 import { call, inTurn, setUp } from './set-up.ts';
 
 const retries = (events) => ofType(events, 'sidescope.retrying');
@@ -38,6 +39,11 @@ test.each([
   expect(model.requests).toHaveLength(requests);
 });
 
+test('a cut stream is retried after rate limits too', async () => {
+  const { server, id } = await setUp(inTurn(limited('0'), limited('0'), { text: 'Half', finishReason: null }));
+  expect(replies(await server.chat(id, 'Go'))).toEqual(['Done.']);
+});
+
 test('Stop ends the wait for a retry', async () => {
   const { server, id } = await setUp(() => limited('200'));
   await server.post(id, 'Go');
@@ -72,6 +78,17 @@ test.each([
   expect(replies(await server.chat(id, 'Go'))).toEqual(shown);
   expect(peer.calls.map(({ args }) => args)).toEqual(Array.from({ length: count }, () => ({ text: 'hi' })));
   expect(lastHistory(model).at(-1).content).toMatch(count ? /^echo: hi/ : /^Nothing ran/);
+});
+
+test.each([
+  ['echo', ['I will look.', 'Done.'], 1],
+  ['send', [expect.stringContaining('It says #12.')], 0],
+])('a small model that announces a call of %s has it run only if it reads', async (name, shown, count) => {
+  const text = `I will look.\n\`\`\`json\n${WRITTEN.replace('echo', name)}\n\`\`\`\nIt says #12.`;
+  const tools = { echo: () => result('hi'), send: changing(() => result('sent')) };
+  const { server, peer, id } = await setUp(inTurn({ text }), tools, { SIDESCOPE_MODEL_WINDOW: '8000' });
+  expect(replies(await server.chat(id, 'Go'))).toEqual(shown);
+  expect(peer.calls).toHaveLength(count);
 });
 
 test.each([
