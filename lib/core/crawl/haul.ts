@@ -137,7 +137,10 @@ export class Haul {
 
   answered({ id, request, response }: Exchange): void {
     if (request.method === 'GET') this.cover(request.url);
-    if (!response || [404, 405].includes(response.status) || STATIC_TYPE.test(mediaType(response.headers))) return;
+    if (!response || response.status === 405 || STATIC_TYPE.test(mediaType(response.headers))) return;
+    // A lookup answers 404 for a made-up value, and is still a route.
+    const hasFields = splitUrl(request.url).query.includes('=') || request.body.bytes.length > 0;
+    if (response.status === 404 && !hasFields) return;
     if (/\/(?:robots\.txt|sitemap[^/]*\.xml)$/.test(request.url)) return;
     this.visit.samples.push({ id, shape: this.#around.lens.text(shapeOf(request)) });
   }

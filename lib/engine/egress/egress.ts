@@ -33,6 +33,8 @@ export interface Warrant {
   readOriginal?: ReadOriginal;
   /** What of an exchange its identity may take in. All of it by default. */
   absorbable?: (exchange: NewExchange) => NewExchange;
+  /** What its requests are recorded as, if not as `fetch`. */
+  resourceType?: string;
 }
 
 const FAST_RATE = 100;
@@ -138,7 +140,7 @@ export class Egress {
       request: sent.request,
       remarks: [...(about.remarks ?? []), ...sent.remarks],
       source: caller.actor === 'tester' ? 'tester' : 'agent',
-      resourceType: about.resourceType ?? 'fetch',
+      resourceType: about.resourceType ?? warrant.resourceType ?? 'fetch',
     };
     const id = await history.add(exchange, isGenerated).catch((cause: unknown) => {
       throw new Error(`The request was sent, but its record could not be stored: ${errorMessage(cause)}`, { cause });

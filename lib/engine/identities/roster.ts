@@ -8,6 +8,7 @@ import { blankPersona, mergePersonas, personaNamed, rankOf } from '../../core/id
 import { type Session, Sessions } from '../../core/identities/sessions.ts';
 import { NOBODY, type Site, type StoredIdentity } from '../../core/identities/stored.ts';
 import { parseQuery } from '../../core/query/parse.ts';
+import { isProbe } from '../../core/scan/probe-type.ts';
 import { Pace } from '../../core/traffic/search/pace.ts';
 import { Serial } from '../../core/waiting.ts';
 import type { Workspace } from '../workspace.ts';
@@ -158,7 +159,7 @@ export class Roster {
     const newest = new Map<string, number>();
     for (const id of sessions.flatMap(({ ids }) => ids).toSorted((a, b) => b - a)) {
       const summary = traffic.summary(id);
-      if (!summary || isBrowsed(summary) !== browsed) continue;
+      if (!summary || isProbe(summary) || isBrowsed(summary) !== browsed) continue;
       const { status, size, method, url } = summary;
       const isPage = status === 200 && size <= MAX_PAGE_BYTES;
       const key = method === 'GET' ? url : String(id);
