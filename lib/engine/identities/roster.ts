@@ -28,7 +28,7 @@ function sortTraffic(workspace: Workspace, signal: AbortSignal): Promise<Session
   return state.serial.run(async () => {
     const fresh = (await traffic.search(parseQuery(''), { signal })).filter((id) => {
       const summary = id > state.upTo ? traffic.summary(id) : undefined;
-      return summary !== undefined && summary.identity === undefined && !isStatic(summary);
+      return summary !== undefined && summary.identity === undefined && !isStatic(summary) && !isProbe(summary);
     });
     const pace = new Pace(signal);
     for await (const exchange of traffic.read(fresh.slice(0, MOST_SORTED).toReversed())) {
@@ -159,7 +159,7 @@ export class Roster {
     const newest = new Map<string, number>();
     for (const id of sessions.flatMap(({ ids }) => ids).toSorted((a, b) => b - a)) {
       const summary = traffic.summary(id);
-      if (!summary || isProbe(summary) || isBrowsed(summary) !== browsed) continue;
+      if (!summary || isBrowsed(summary) !== browsed) continue;
       const { status, size, method, url } = summary;
       const isPage = status === 200 && size <= MAX_PAGE_BYTES;
       const key = method === 'GET' ? url : String(id);
