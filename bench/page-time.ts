@@ -57,13 +57,13 @@ export async function benchPageTime(): Promise<void> {
     minimal: await track(),
     mitmproxy: await track(),
     recorded: await track(),
-    listener: await track(),
+    idle: await track(),
     outside: await track(),
   };
 
   await running.use(startBareBrowser()).pipe.send('Target.createTarget', { url: tracks.bare.origin });
   await running.use(await startReference(['debugger'])).run('record', tracks.minimal.origin);
-  await running.use(await startReference(['webRequest'])).run('listen', tracks.listener.origin);
+  await running.use(await startReference(['declarativeNetRequestWithHostAccess'])).run('idle', tracks.idle.origin);
   const [port, { path }] = [await freePort(), running.use(scratch())];
   const proxyArgs = [
     '-q',
@@ -94,7 +94,7 @@ export async function benchPageTime(): Promise<void> {
   closeTo('A recorded tab', time(tracks.recorded), ['minimal recorder', time(tracks.minimal)], 1.1);
   closeTo('A recorded tab', time(tracks.recorded), ['mitmproxy', time(tracks.mitmproxy)], 1);
   closeTo('An out-of-scope tab', time(tracks.outside), ['bare browser', time(tracks.bare)], 1.03);
-  closeTo('An out-of-scope tab', time(tracks.outside), ['one idle listener', time(tracks.listener)]);
+  closeTo('An out-of-scope tab', time(tracks.outside), ['an idle extension', time(tracks.idle)]);
   const kept = Number.parseInt(await callTool(sidescope.client, 'search_traffic', { query: 'path:/item/ body:lorem' }));
   line('Bodies kept', `${kept} of ${FETCHES * (ROUNDS + 1)}`);
 }

@@ -31,6 +31,13 @@ async function roundTrips(ours: Client, url: string): Promise<void> {
   );
 }
 
+function compareRates(work: string, times: number[], floor: number[], target?: number): void {
+  const rate = (each: number[]): string => `${figure((REQUESTS / median(each)) * 1000)} a second`;
+  const share = (median(floor) / median(times)) * 100;
+  const result = target === undefined ? '' : verdict(`${target}%`, share >= target);
+  line(work, rate(times), `fetch ${rate(floor)}`, `${figure(share)}% of its rate`, result);
+}
+
 export async function benchSending(): Promise<void> {
   heading(`Sending: ${REQUESTS} requests a batch, median of ${ROUNDS} interleaved rounds`);
   let lastArrival = 0;
@@ -49,37 +56,36 @@ export async function benchSending(): Promise<void> {
   await until('the browsing', async () => (await count(query)) === REQUESTS);
   await roundTrips(client, site.origin);
 
-  const startBatch = async (): Promise<string | undefined> =>
-    /T\d+/.exec(await callTool(client, 'replay_batch', { query }))?.[0];
+  const startJob = async (tool: string, args: Record<string, unknown>): Promise<string | undefined> =>
+    /T\d+/.exec(await callTool(client, tool, args))?.[0];
+  const runJob: typeof startJob = async (tool, args) =>
+    callTool(client, 'get_task', { task_id: await startJob(tool, args), wait_seconds: 120 });
+  const id = Number(/#(\d+)/.exec(await callTool(client, 'search_traffic', { query }))?.[1]);
   await using reference = await startReference(['declarativeNetRequestWithHostAccess']);
+  await using hearing = await startReference(['declarativeNetRequestWithHostAccess', 'webRequest']);
+  await hearing.run('hearHeaders');
   const urls = Array.from({ length: REQUESTS }, (_, n) => `${site.origin}/item/${n}`);
   for (const atOnce of [4, 20]) {
     const driver = await sidescope.attach();
     const rules = { ...DEFAULT_RULES, requestsPerSecond: 1_000_000, inFlightPerHost: atOnce, maxRequests: REQUESTS };
     await askWorker(await openView(driver, 'manifest.json'), 'updateEngagement', { rules });
     await driver.close();
-    const ours: number[] = [];
-    const floor: number[] = [];
+    const fuzzing = { id, points: ['path:2'], lists: [`1-${REQUESTS}`] };
+    const times: Record<'batch' | 'fuzz' | 'floor' | 'heard', number[]> = { batch: [], fuzz: [], floor: [], heard: [] };
     for (let round = 0; round < ROUNDS; round++) {
-      ours.push(
-        (await timed(async () => callTool(client, 'get_task', { task_id: await startBatch(), wait_seconds: 120 }))).ms,
-      );
-      floor.push((await timed(() => reference.run('sendInBulk', urls, atOnce))).ms);
+      times.batch.push((await timed(() => runJob('replay_batch', { query }))).ms);
+      times.floor.push((await timed(() => reference.run('sendInBulk', urls, atOnce))).ms);
+      times.fuzz.push((await timed(() => runJob('fuzz_request', fuzzing))).ms);
+      times.heard.push((await timed(() => hearing.run('sendInBulk', urls, atOnce))).ms);
     }
-    const rate = (times: number[]): string => `${figure((REQUESTS / median(times)) * 1000)} a second`;
-    const share = (median(floor) / median(ours)) * 100;
-    line(
-      `Bulk sending, ${atOnce} in flight`,
-      rate(ours),
-      `fetch ${rate(floor)}`,
-      `${figure(share)}% of its rate`,
-      verdict('80%', share >= 80),
-    );
+    compareRates(`A batch, ${atOnce} in flight`, times.batch, times.floor, 80);
+    compareRates(`Fuzzing, ${atOnce} in flight`, times.fuzz, times.floor, 80);
+    compareRates('  fetch that also hears its headers', times.heard, times.floor);
   }
-  line('Exchanges recorded', `${await count('source:agent status:200')} of ${2 * ROUNDS * REQUESTS}`);
+  line('Exchanges recorded', `${await count('source:agent status:200')} of ${4 * ROUNDS * REQUESTS}`);
 
   const panel = await openView(await sidescope.attach(), 'sidepanel.html');
-  await startBatch();
+  await startJob('replay_batch', { query });
   await until('the batch', async () => performance.now() - lastArrival < 20);
   await panel.getByRole('button', { name: 'Stop' }).waitFor();
   const pressed = performance.now();

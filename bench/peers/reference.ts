@@ -13,7 +13,7 @@ interface BareBrowser extends AsyncDisposable {
 
 interface Reference extends AsyncDisposable {
   /** Calls a function of `reference-extension/worker.js`. */
-  run(name: 'record' | 'listen' | 'sendInBulk' | 'answerCalls', ...args: unknown[]): Promise<void>;
+  run(name: 'record' | 'idle' | 'hearHeaders' | 'sendInBulk' | 'answerCalls', ...args: unknown[]): Promise<void>;
 }
 
 /** The same browser with the same flags as Sidescope's, and no extension. */

@@ -24,13 +24,14 @@ globalThis.record = async (url) => {
   await chrome.tabs.update(tabId, { url });
 };
 
-// Seeing a new tab's first request takes such a listener, and any listener sends every request through the browser process.
-globalThis.listen = async (url) => {
-  chrome.webRequest.onSendHeaders.addListener(() => {}, { urls: ['http://*/*'], types: ['main_frame'] }, [
-    'requestHeaders',
-    'extraHeaders',
-  ]);
-  await chrome.tabs.create({ url });
+// An extension that merely may use `webRequest` or header rules has every tab's requests pass the browser process.
+globalThis.idle = (url) => chrome.tabs.create({ url });
+
+// `fetch` hides `Set-Cookie`, `Location` and the headers that were sent, so a true record takes these two events.
+globalThis.hearHeaders = () => {
+  const filter = { urls: ['http://*/*'], tabId: -1, types: ['xmlhttprequest'] };
+  chrome.webRequest.onSendHeaders.addListener(() => {}, filter, ['requestHeaders', 'extraHeaders']);
+  chrome.webRequest.onHeadersReceived.addListener(() => {}, filter, ['responseHeaders', 'extraHeaders']);
 };
 
 globalThis.sendInBulk = async (urls, atOnce) => {
