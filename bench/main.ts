@@ -6,12 +6,17 @@ import { benchRealApp } from './real-app.ts';
 import { benchScanning } from './scanning.ts';
 import { benchSending } from './sending.ts';
 import { benchStreaming } from './streaming.ts';
+import { benchTeam } from './team.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { count: { type: 'string', default: '100000' }, seed: { type: 'string', default: '1' } },
+  options: {
+    count: { type: 'string', default: '100000' },
+    seed: { type: 'string', default: '1' },
+    seconds: { type: 'string', default: '600' },
+  },
 });
-const [count, seed] = [Number(values.count), Number(values.seed)];
+const [count, seed, seconds] = [Number(values.count), Number(values.seed), Number(values.seconds)];
 
 const parts: Record<string, () => Promise<void>> = {
   day: () => benchLongDay({ count, seed, bodyScale: 1 }),
@@ -21,13 +26,14 @@ const parts: Record<string, () => Promise<void>> = {
   stream: benchStreaming,
   gitea: benchRealApp,
   scan: benchScanning,
+  team: () => benchTeam(seconds),
   million: () => benchLongDay({ count: 1_000_000, seed, bodyScale: 0.04 }),
 };
 
 /** mitmproxy needs over 9 GiB for `million`, so that part runs only when it is named. */
 const chosen = positionals.length > 0 ? positionals : Object.keys(parts).filter((name) => name !== 'million');
-if (!chosen.every((name) => Object.hasOwn(parts, name)) || !(count > 0) || !Number.isInteger(seed)) {
-  console.error(`Usage: npm run bench -- [${Object.keys(parts).join('|')}]... [--count N] [--seed N]`);
+if (!chosen.every((name) => Object.hasOwn(parts, name)) || !(count > 0 && seconds > 0) || !Number.isInteger(seed)) {
+  console.error(`Usage: npm run bench -- [${Object.keys(parts).join('|')}]... [--count N] [--seed N] [--seconds N]`);
   process.exit(1);
 }
 for (const name of chosen) await parts[name]?.();

@@ -49,11 +49,12 @@ for (const check of CHECKS) {
   if (!(await succeeds(check.join(' '), check))) totals.failed++;
 }
 const filters = process.argv.slice(2);
-const idle = runProject('idle', filters);
+const waiting = Promise.all([runProject('idle', filters), runProject('replicas', filters)]);
 await runProject('unit', filters);
+await runProject('postgres', filters);
 await runProject('browser', filters);
 await runProject('install', filters);
-await idle;
+await waiting;
 
 if (failedSteps.length > 0) console.log(`\nFailed: ${failedSteps.join(', ')}`);
 console.log(`\n${totals.passed} passed, ${totals.failed} failed, ${totals.skipped} skipped`);

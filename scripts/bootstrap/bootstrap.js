@@ -3,6 +3,7 @@ import { delimiter, dirname } from 'node:path';
 import { ensureBrowser } from './browser.js';
 import { ensureBuild } from './build.js';
 import { commands, readCommandLine } from './commands.js';
+import { ensureTeamServers } from './debian.js';
 import { ensureDependencies, hasDependencies } from './dependencies.js';
 import { answerVersion, enter, prepareOrExit } from './enter.js';
 import { helpFromManual } from './help.js';
@@ -17,8 +18,9 @@ export async function bootstrap(name, args) {
   const { entry, needs } = commands[name];
   await prepareOrExit(async () => {
     process.env.PATH = `${dirname(process.execPath)}${delimiter}${process.env.PATH}`;
-    const { browser, build } = needs(args);
+    const { browser, build, team } = needs(args);
     if (browser) await ensureBrowser();
+    if (team) await ensureTeamServers();
     await ensureDependencies();
     if (build) await ensureBuild();
   });

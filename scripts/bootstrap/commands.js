@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 
-/** @typedef {{ browser?: boolean, build?: boolean }} Needs */
+/** @typedef {{ browser?: boolean, build?: boolean, team?: boolean }} Needs */
 
 /**
  * What each npm script runs, and what it needs besides Node and the packages.
@@ -8,8 +8,8 @@ import { parseArgs } from 'node:util';
  */
 export const commands = {
   start: { entry: 'server/main.ts', needs: commandLineNeeds },
-  test: { entry: 'scripts/test.ts', needs: () => ({ browser: true, build: true }) },
-  bench: { entry: 'bench/main.ts', needs: () => ({ browser: true, build: true }) },
+  test: { entry: 'scripts/test.ts', needs: () => ({ browser: true, build: true, team: true }) },
+  bench: { entry: 'bench/main.ts', needs: () => ({ browser: true, build: true, team: true }) },
   eval: { entry: 'eval/main.ts', needs: () => ({ browser: true, build: !process.env.SIDESCOPE_EXTENSION_DIR }) },
   faults: { entry: 'scripts/faults.ts', needs: () => ({ browser: true, build: true }) },
   build: { needs: () => ({ build: true }) },

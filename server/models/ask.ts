@@ -1,9 +1,10 @@
-import { streamText } from 'ai';
+import { streamText, wrapLanguageModel } from 'ai';
 import type { AssistantContent, FinishReason, LanguageModelUsage } from 'ai';
 import { fetchModel } from './fetch.ts';
 import { isOllamaChunk, ollamaWindow } from './ollama.ts';
 import { shapeRequest, type Question } from './request.ts';
 import type { ModelChoice } from './settings.ts';
+import { tapStream } from './tap-stream.ts';
 
 export type ReplyPart = Exclude<AssistantContent, string>[number];
 
@@ -27,6 +28,9 @@ export class CutOff extends Error {}
 // The SDK would print these among the command line's own output.
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
+/** Only a raw chunk shows that the server is Ollama, and asking for those doubles the parts of a reply. */
+const notOllama = new WeakSet<ModelChoice>();
+
 /** Asks once for one reply. No tool is run here. */
 export async function askModel(
   model: ModelChoice,
@@ -37,26 +41,26 @@ export async function askModel(
   const { provider, name, baseUrl, key } = model;
   const over = new AbortController();
   const endpoint = { baseURL: baseUrl, apiKey: key, fetch: fetchModel, includeUsage: question.traits.extras };
+  let byOllama: boolean | undefined;
+  const middleware = tapStream((part) => {
+    if (part.type === 'raw') byOllama ??= isOllamaChunk(part.rawValue);
+    if (part.type === 'text-delta' && part.delta) onDelta({ kind: 'text', text: part.delta });
+    if (part.type === 'reasoning-delta' && part.delta) onDelta({ kind: 'reasoning', text: part.delta });
+  });
   const result = streamText({
     // A model object, never a name: the SDK sends names to its own gateway.
-    model: await provider.connect(name, endpoint),
+    model: wrapLanguageModel({ model: await provider.connect(name, endpoint), middleware }),
     ...shapeRequest(provider.api, question),
     // The caller retries, and tells the tester.
     maxRetries: 0,
-    include: { rawChunks: provider.api === 'chat-completions' },
+    include: { rawChunks: provider.api === 'chat-completions' && !notOllama.has(model) },
     abortSignal: AbortSignal.any([signal, over.signal]),
     // Errors arrive in the stream too, and the default handler prints them along with the prompt.
     onError: () => {},
   });
 
   try {
-    let byOllama: boolean | undefined;
-    for await (const part of result.stream) {
-      if (part.type === 'raw') byOllama ??= isOllamaChunk(part.rawValue);
-      if (part.type === 'error') throw part.error;
-      if (part.type === 'text-delta' && part.text) onDelta({ kind: 'text', text: part.text });
-      if (part.type === 'reasoning-delta' && part.text) onDelta({ kind: 'reasoning', text: part.text });
-    }
+    for await (const part of result.stream) if (part.type === 'error') throw part.error;
     signal.throwIfAborted();
     const [finishReason, raw] = [await result.finishReason, await result.rawFinishReason];
     // Gemini reports a tool call that it could not form as an error of this kind.
@@ -69,6 +73,7 @@ export async function askModel(
     const parts = (Array.isArray(content) ? content : []).map((part) =>
       part.type === 'tool-call' ? { ...part, input: calls.shift()?.input } : part,
     );
+    if (byOllama === false) notOllama.add(model);
     const window = byOllama ? await ollamaWindow(model, signal) : undefined;
     return { parts, finishReason, usage: await result.usage, window };
   } finally {
