@@ -10,7 +10,7 @@ export function pick(text: string, pattern: RegExp): string {
   return found;
 }
 
-export const firstId = (text: string): number => Number(pick(text, /#(\d+)/));
+const firstId = (text: string): number => Number(pick(text, /#(\d+)/));
 
 export function* find(query: string): Step<number> {
   return firstId(yield ['search_traffic', { query }]);
