@@ -136,7 +136,7 @@ function serve({ url, headers }, response) {
   if (url === '/busy.js') {
     // It never yields, so it is still asking when its frame has gone.
     const script = `postMessage(0); for (let round = 0; round < 20; round++) {
-      for (const url of ['/private/busy', '${out}/busy']) fetch(url, { mode: 'no-cors' });
+      for (const url of ['/private/busy', '/%70rivate', '/x/..;/private', '${out}/busy']) fetch(url, { mode: 'no-cors' });
       for (const end = Date.now() + 20; Date.now() < end; ); }`;
     return response.writeHead(200, { 'content-type': 'text/javascript' }).end(script);
   }
@@ -210,6 +210,8 @@ it('lets nothing out from a worker whose frame has just gone', async () => {
   await view.ask('closeAgentTab');
   expect(outsider.contacts).toEqual([]);
   expect(unmarked()).toEqual([]);
+  const worker = await sidescope.worker();
+  await expect.poll(() => worker.evaluate(() => chrome.declarativeNetRequest.getSessionRules()), POLL).toEqual([]);
 });
 
 describe('once the debugger has let go', () => {

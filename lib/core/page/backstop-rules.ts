@@ -8,8 +8,8 @@ import type { ParsedRule } from '../scope/rule.ts';
 export const NOWHERE = 'http://sidescope.invalid:1/';
 
 export interface TabRule extends Omit<chrome.declarativeNetRequest.Rule, 'id'> {
-  /** It also holds for requests that belong to no tab, as do the last ones of a frame that has gone. */
-  coversOrphans?: boolean;
+  /** Whether it holds for requests that belong to no tab, as do the last ones of a frame that has gone. */
+  orphans?: 'too' | 'only';
 }
 type Condition = TabRule['condition'];
 
@@ -17,6 +17,8 @@ const PRIORITY = { outsidePrefix: 1, insidePrefix: 2, barred: 3, own: 4, straggl
 /** The browser has room for 5,000 in all, 1,000 of them patterns, which several tabs and egress share. */
 const MOST_PATH_RULES = 300;
 const PATTERN_TOKEN = /\\.|\[(?:\\.|[^\]])*\]|[.$]/g;
+/** Spellings under which a server may find another path: escaped ASCII, full-width letters, `;`, `//` and the like. */
+const ODD_PATHS = ['%(?:[013-7u]|2[^0]|c[01]|ef)', ';|//|(?:\\.|%20)(?:[/?]|$)'];
 
 /** Header rules act only on what the real network answers, so this leaves the worker's responses as they are. */
 const STRAGGLER: TabRule = {
@@ -74,7 +76,13 @@ function pathRules(origin: string, covering: readonly ParsedRule[]): TabRule[] {
   const { include = [], exclude = [] } = Object.groupBy(covering, ({ effect }) => effect);
   const barred = exclude.flatMap((rule) => bar(PRIORITY.barred, conditionOf(rule, origin)));
   const prefixes = include.flatMap((rule) => (rule.kind === 'plain' && !coversWholeSite(rule) ? [rule.path] : []));
-  if (prefixes.length < include.length) return barred;
+  const isConfined = prefixes.length === include.length;
+  // Some such paths are in scope, so while there is a frame, the worker judges them.
+  for (const odd of isConfined || exclude.length > 0 ? ODD_PATHS : []) {
+    const condition = { regexFilter: `^[^/]*//[^?]*(?:${odd})`, requestDomains: [new URL(origin).hostname] };
+    barred.push({ ...block(PRIORITY.barred, condition), orphans: 'only' });
+  }
+  if (!isConfined) return barred;
   return [
     ...bar(PRIORITY.outsidePrefix, { urlFilter: `|${origin}/` }),
     ...prefixes.map((path) => allow(PRIORITY.insidePrefix, `|${origin}${path}^`)),
@@ -109,9 +117,9 @@ export function backstopRules({ rules, origins, key, isIdle }: Bounds): TabRule[
   return [
     STRAGGLER,
     // Only a beacon follows a redirect with no frame left to do it.
-    { ...STRAGGLER, condition: { ...STRAGGLER.condition, resourceTypes: ['ping'] }, coversOrphans: true },
+    { ...STRAGGLER, condition: { ...STRAGGLER.condition, resourceTypes: ['ping'] }, orphans: 'too' },
     allow(PRIORITY.own, `/${key}/`),
     ...(isIdle ? [block(PRIORITY.barred, { urlFilter: '|http' })] : []),
-    ...paths.values().map((rule) => ({ ...rule, coversOrphans: true })),
+    ...paths.values().map((rule) => ({ orphans: 'too' as const, ...rule })),
   ];
 }
