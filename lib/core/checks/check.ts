@@ -24,6 +24,8 @@ export interface Hit {
 }
 
 export interface Check extends CheckText {
+  /** It also judges an audit's probes. Any other check would blame the site for what the probe brought about. */
+  judgesProbes?: boolean;
   /** Whether the exchange holds what this check judges. `find` is called only then. */
   applies(view: View): boolean;
   find(view: View): Hit[];

@@ -3,6 +3,7 @@ import type { Exchange } from '../exchange.ts';
 import type { Highlight, Observation, Retest } from '../findings/finding.ts';
 import type { Lens } from '../lens.ts';
 import { PatternError } from '../query/pattern.ts';
+import { isProbe } from '../scan/probe-type.ts';
 import { type Check, type Hit, keyOf } from './check.ts';
 import { compileCustomChecks } from './custom-run.ts';
 import type { CustomCheck } from './custom.ts';
@@ -44,11 +45,12 @@ export class PassiveScanner {
   inspect(exchange: Exchange): Observation[] {
     const view = this.#view(exchange);
     if (!view) return [];
-    for (const cookie of view.sessionCookies) this.#memory.cookies.learn(view.url.hostname, cookie);
+    const probed = isProbe(exchange);
+    if (!probed) for (const cookie of view.sessionCookies) this.#memory.cookies.learn(view.url.hostname, cookie);
     const observations: Observation[] = [];
     for (const check of this.#checks) {
       try {
-        if (!check.applies(view)) continue;
+        if ((probed && !check.judgesProbes) || !check.applies(view)) continue;
         const hits = check.find(view);
         if (hits.length > 0) observations.push(...this.#observations(check, hits, exchange.id));
       } catch (error) {

@@ -1,6 +1,7 @@
 import type { Lens } from '../lens.ts';
 import { parseQuery } from '../query/parse.ts';
 import type { Query } from '../query/query.ts';
+import { PROBE_TYPE } from '../scan/probe-type.ts';
 import { Pace } from '../traffic/search/pace.ts';
 import type { SearchOptions, TrafficStore } from '../traffic/store.ts';
 import { Serial } from '../waiting.ts';
@@ -31,17 +32,21 @@ export class RouteIndex {
       const matches = query && (await this.#traffic.search(query, options));
       const all = await search('');
       await this.#places.update(all, new Pace(options.signal));
-      const { slots, indexOf } = await this.#layOut(all, endpoints, new Pace(options.signal));
+      // A probe shows that its route was tested. It makes no route, and is no example of one.
+      const probes = new Set(await search(`type:${PROBE_TYPE}`));
+      const withoutProbes = (ids: Uint32Array): Uint32Array => ids.filter((id) => !probes.has(id));
+      const used = withoutProbes(all);
+      const { slots, indexOf } = await this.#layOut(used, endpoints, new Pace(options.signal));
 
       const routes = slots.map((slot): Route => ({ ...slot, ids: [], tests: 0, missing: 0 }));
       const routeOf = (id: number): Route | undefined => {
         const place = this.#places.of(id);
         return place && routes[indexOf.get(place) ?? -1];
       };
-      for (const id of matches ?? all) routeOf(id)?.ids.push(id);
+      for (const id of matches ? withoutProbes(matches) : used) routeOf(id)?.ids.push(id);
       for (const [count, text] of [
         ['tests', 'source:agent OR source:tester'],
-        ['missing', 'status:404'],
+        ['missing', `status:404 -type:${PROBE_TYPE}`],
       ] as const) {
         for (const id of await search(text)) {
           const route = routeOf(id);

@@ -7,6 +7,7 @@ import type { RequestEdits } from '../../core/request/order.ts';
 import { withoutResponse, withoutSettings } from '../../core/scan/absorbable.ts';
 import { type Answer, answerOf } from '../../core/scan/answer.ts';
 import { Markers } from '../../core/scan/markers.ts';
+import { PROBE_TYPE } from '../../core/scan/probe-type.ts';
 import { type Probe, sighting } from '../../core/scan/probe.ts';
 import type { Target } from '../../core/scan/target.ts';
 import type { Use } from '../dispatch/use.ts';
@@ -63,7 +64,10 @@ export function liveProbe(
     };
     const isProbe = (asked.insertions?.length ?? 0) + (asked.setHeaders?.length ?? 0) > 0;
     const absorbable = forged ? withoutResponse : isProbe ? withoutSettings : undefined;
-    const { hops } = await egress.send({ originalId: target.id, identity, edits }, false, { ...warrant, absorbable });
+    // A page that is loaded afterwards may have a probe in its address or its text.
+    const isTainted = forged || isProbe || asked.url !== undefined;
+    const own = { ...warrant, absorbable, resourceType: isTainted ? PROBE_TYPE : undefined };
+    const { hops } = await egress.send({ originalId: target.id, identity, edits }, false, own);
     return hops[0].id;
   }
 

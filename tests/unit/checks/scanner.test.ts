@@ -30,6 +30,15 @@ test('cookies whose names differ only by a hash are one cause', () => {
   expect(causes.map(({ key }) => key)).toEqual(['sess_*', 'sid']);
 });
 
+test("of an audit's probe, only errors and echoes are judged", () => {
+  const answer = { body: html('You have an error in your SQL syntax'), headers: { 'Set-Cookie': `sid=${RANDOM}` } };
+  const found = (resourceType) => ids(scannerOf().inspect(exchange({ ...answer, source: 'agent', resourceType })));
+  expect(found('fetch')).toContain('cookie-no-httponly');
+  expect(found('probe')).not.toContain('cookie-no-httponly');
+  const failure = { ...answer, status: 500, source: 'agent', resourceType: 'probe' };
+  expect(ids(scannerOf().inspect(exchange(failure)))).toEqual(['database-error']);
+});
+
 test('a repeated body gives the same result, and one that differs by a byte is read afresh', () => {
   const scanner = scannerOf();
   const bundle = (name) => exchange(script(`${'run();'.repeat(2000)}${name}="${RANDOM}";${'run();'.repeat(2000)}`));

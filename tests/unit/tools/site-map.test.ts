@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { childrenOf, routesAt } from '../../../lib/core/site-map/tree.ts';
+import { exchange } from '../traffic/fixtures.ts';
 import { openShop, SESSION, SHOP } from './fixtures.ts';
 
 const FORM = [['Content-Type', 'application/x-www-form-urlencoded']];
@@ -35,6 +36,20 @@ describe('templates', () => {
       (path) => [path, path],
     ),
   ])('%s is %s', async (path, template) => expect(await routesOf([path])).toEqual([template]));
+
+  test("an audit's probe makes no route, and marks its own as tested", async () => {
+    const { add, call, workspace } = await openShop();
+    await add({ url: '/users/bob' });
+    for (const url of ['/users/bob%27', '/users/bob?q=%27'])
+      await workspace.history.add({
+        ...exchange({ url: SHOP + url, status: 500 }),
+        source: 'agent',
+        resourceType: 'probe',
+      });
+    const text = await call('get_site_map', { show: 'all' });
+    expect(routesIn(text)).toEqual(['/users/bob']);
+    expect(text).toMatch(/×1 200 #1 tested/);
+  });
 
   test('owners and repositories are names, and the rest of a code host is not', async () => {
     const repositories = cross('ann bob cyd', 'notes site tool', 'issues issues/1 pulls releases activity');

@@ -7,6 +7,7 @@ export const databaseError: Check = {
   severity: 'medium',
   confidence: 'firm',
   cwe: 209,
+  judgesProbes: true,
   description:
     "The application passes an error from its database on to the client. That reveals the database product and often part of a query or the schema. If the request's input caused a syntax error, the query may be open to SQL injection, which this check does not test.",
   steps: ['Send the request in the evidence.', 'Read the highlighted part of the response.'],

@@ -17,6 +17,7 @@ export const debugPage: Check = {
   severity: 'medium',
   confidence: 'firm',
   cwe: 489,
+  judgesProbes: true,
   description:
     "The application serves a framework's debug or diagnostic page. Such pages show configuration, environment variables, routes or source code, and some can run code on the server.",
   steps: ['Send the request in the evidence.', 'Note that the response is a diagnostic page.'],

@@ -7,6 +7,7 @@ export const stackTrace: Check = {
   severity: 'low',
   confidence: 'firm',
   cwe: 209,
+  judgesProbes: true,
   description:
     'When a request fails, the application shows a stack trace or the place in its source where it failed. That reveals file paths, libraries and internal structure, which help an attacker to find and aim other attacks.',
   steps: ['Send the request in the evidence.', 'Read the highlighted part of the response.'],

@@ -69,6 +69,7 @@ export const reflectedInput: Check = {
   severity: 'medium',
   confidence: 'firm',
   cwe: 79,
+  judgesProbes: true,
   description:
     'A value from the request comes back in an HTML page with its special characters intact, where it forms an element or ends a quoted string. An attacker who gets a user to send such a request can change the page, and very likely run script in it (cross-site scripting). Whether script runs was not tested.',
   steps: ['Send the request in the evidence.', 'Note that the highlighted value stands in the page unencoded.'],
