@@ -12,9 +12,11 @@ export const OPEN = {
   '/handler': (v) => `<button onclick="String('${escape(v)}')">Go</button>`,
   '/string': (v) => script(`let v = '${noTags(v)}'`),
   '/policy': (v) => `<meta http-equiv="Content-Security-Policy" content="script-src 'none'"><p>${v}</p>`,
+  '/filtered': (v) => `<p>${v.replace(/ on\w+=/g, ' x=')}</p>`,
   '/write': () => `<select>${script(`document.write('<option>' + decodeURI(location.search.slice(3)))`)}</select>`,
   '/evaluate': () => script(`eval("'" + decodeURIComponent(location.hash.slice(1)) + "'")`),
   '/message': () => script(`addEventListener('message', ({ data }) => { out.innerHTML = data; })`),
+  '/order': () => script(`onmessage = ({ data }) => { if (data.kind === 'show') out.innerHTML = data.html; }`),
   '/leave': () =>
     script(`const to = new URLSearchParams(location.search).get('to'); if (/^http/.test(to)) location = to`),
 };
@@ -22,7 +24,7 @@ export const OPEN = {
 export const CLOSED = {
   '/escaped': (v) => `<p title="${escape(v)}">${escape(v)}</p>`,
   '/hidden': (v) => `<input type="hidden" value="${noTags(v)}">`,
-  '/cleaned': (v) => `<p>${v.replace(/ on\w+=/g, ' x=')}</p>`,
+  '/cleaned': (v) => `<p>${v.replace(/\bon\w+=|script/g, 'x')}</p>`,
   '/text': () => script(`out.innerHTML = ''; out.textContent = decodeURIComponent(location.hash + location.search)`),
   '/own-message': () => script(`onmessage = (event) => { if (event.origin === origin) out.innerHTML = event.data; }`),
 };

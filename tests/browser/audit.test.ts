@@ -68,16 +68,19 @@ test('script is reported where a marker runs, and no write is sent unasked', asy
   const text = await audit({});
   expect(findingsIn(text)).toEqual(
     [
-      ...['/title', '/attribute', '/link', '/handler', '/string'].map(reflected),
+      ...['/title', '/attribute', '/link', '/handler', '/string', '/filtered'].map(reflected),
       reflected('/policy').replace('high, certain', 'medium, tentative'),
       inPage('parameter v of GET /write'),
       inPage('the fragment of GET /evaluate'),
       inPage('a posted message of GET /message'),
+      inPage('a posted message of GET /order'),
       'medium, certain, CWE-601: Open redirect in parameter to of GET /leave',
     ].toSorted(),
   );
   expect(text).toMatch(/may change state, and state_changing is off: .*POST \/profile/);
+  expect(text).toMatch(/^Not audited: .*state_changing: true/m);
   expect(target.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
+  expect(await call('get_site_map', { show: 'all' })).not.toMatch(/zq[a-z]{7}/);
 });
 
 test('a second audit joins the same finding, which replaces the passive hint and can be retested', async () => {

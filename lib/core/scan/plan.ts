@@ -8,6 +8,8 @@ import { type Target, target } from './target.ts';
 const omission = z.object({ route: z.string(), why: z.string() });
 export type Omission = z.infer<typeof omission>;
 
+export const MAY_WRITE = 'they may change state, and state_changing is off';
+
 export const samples = z.object({ targets: z.array(target), omitted: z.array(omission) });
 export type Samples = z.infer<typeof samples>;
 

@@ -49,7 +49,7 @@ export interface Visit {
   /** Where it seems to be, if not where it came from. */
   url?: string;
   /** Posted to the page as by another site. */
-  message?: string;
+  message?: string | Record<string, string>;
   /** The marker's number. */
   number: number;
   /** What its scripts read is asked for again, and not taken from memory. */

@@ -1,7 +1,7 @@
 import type { CrawlPlan } from '../../core/crawl/plan.ts';
 import { audit } from '../../core/scan/audit.ts';
 import { mayNameAddress } from '../../core/scan/checks/server-side-request.ts';
-import { digestOf } from '../../core/scan/digest.ts';
+import { digestOf, unauditedBy } from '../../core/scan/digest.ts';
 import { type AuditPlan, type Omission, type Samples, samples as samplesSchema } from '../../core/scan/plan.ts';
 import { withFragments } from '../../core/scan/fragments.ts';
 import type { TaskResult } from '../../core/task.ts';
@@ -14,7 +14,7 @@ import { Theatre } from './theatre.ts';
 import { trySignIns } from './sign-in-forms.ts';
 import { Users } from './users.ts';
 
-const NO_LISTENER = 'the callback listener is off, so server-side requests were not tested';
+const NO_LISTENER = 'the callback listener is off (--callback-port starts it), so server-side requests were not tested';
 
 async function crawlForSamples(
   use: Use,
@@ -74,7 +74,7 @@ export async function runAudit(use: Use, plan: AuditPlan): Promise<string> {
   const { source } = plan;
   const samples = 'crawl' in source ? await crawlForSamples(use, job, plan, source.crawl) : { ...source, digest: '' };
   const digest = (results: readonly TaskResult[]): string =>
-    `${describe(use, plan, samples, results)}\n${samples.digest}`.trim();
+    [describe(use, plan, samples, results), samples.digest, ...unauditedBy(plan)].filter(Boolean).join('\n');
   job.digestWith(digest);
 
   const results: TaskResult[] = [];

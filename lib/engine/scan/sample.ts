@@ -10,7 +10,7 @@ import { maskExchange } from '../../core/masked-exchange.ts';
 import type { Query } from '../../core/query/query.ts';
 import { choosePoints } from '../../core/scan/choose-points.ts';
 import { MARKER } from '../../core/scan/markers.ts';
-import type { AuditPlan, Samples } from '../../core/scan/plan.ts';
+import { type AuditPlan, MAY_WRITE, type Samples } from '../../core/scan/plan.ts';
 import { isSignIn } from '../../core/scan/sign-in.ts';
 import type { Target } from '../../core/scan/target.ts';
 import { pathOf, type Route } from '../../core/site-map/route.ts';
@@ -21,7 +21,8 @@ import type { Workspace } from '../workspace.ts';
 const MOST_TARGETS = 2000;
 /** How many of a route's exchanges with one query are read, in search of other bodies or of one that is no replay. */
 const MOST_READ = 12;
-const MOST_SHAPES = 12;
+/** A small application may serve every page from one path. */
+const MOST_SHAPES = 40;
 const FILE = /\.(?:m?js|css|map|wasm|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|otf|mp[34]|webm)$/i;
 const STREAM = /^(?:websocket|eventsource|preflight)$/;
 
@@ -89,7 +90,7 @@ function targetOf({ secrets, identities }: Workspace, exchange: Exchange, route:
 
 function whyNot({ request }: Exchange, { writes }: Target, { stateChanging }: Wanted): string | undefined {
   if (!isSignIn(request) && isDestructive(request)) return 'they sign out, delete, or set a password';
-  return writes && !stateChanging ? 'they may change state, and state_changing is off' : undefined;
+  return writes && !stateChanging ? MAY_WRITE : undefined;
 }
 
 /** One exchange for each route and set of parameters. */

@@ -88,7 +88,7 @@ export class Theatre implements AsyncDisposable {
     }
   }
 
-  async #act(tab: FencedTab, code: string, message: string | undefined): Promise<void> {
+  async #act(tab: FencedTab, code: string, message: Visit['message']): Promise<void> {
     try {
       if (message !== undefined) {
         await tab.run(postAsStranger, [message], { world: 'main' });

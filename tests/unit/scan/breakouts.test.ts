@@ -22,6 +22,7 @@ test.each([
   [`<script>// it's\nq = '${noTags}'</script>`, "'-RUN-'"],
   [`<script>q = "${noTags.replaceAll('"', '\\"')}"</script>`, '\\"-RUN//'],
   [`<script>q = \`${escape(raw)}\`</script>`, '${RUN}'],
+  [`<script>eval("${escape(raw)}")</script>`, 'RUN'],
   [`<script>q = ${escape(raw)}</script>`, 'RUN'],
 ])('%s is left by %s', (html, expected) => {
   expect(first(html)).toBe(expected);

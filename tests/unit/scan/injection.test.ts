@@ -61,6 +61,8 @@ describe('SQL injection', () => {
     ['no error, beside an echo', 'ada', (v) => escape(v) + cities(quietly(`SELECT * FROM people WHERE name='${v}'`))],
     ['a pattern in brackets', 'ra', (v) => cities(quietly(`SELECT * FROM people WHERE ((name LIKE '%${v}%') AND 1)`))],
     ['a value that matches nothing', 'test', (v) => cities(quietly(`SELECT * FROM people WHERE name = '${v}'`))],
+    ['a number that was left empty', '', (v) => cities(quietly(`SELECT * FROM people WHERE id = ${v}`))],
+    ['a column to sort by', 'name', (v) => cities(quietly(`SELECT * FROM people ORDER BY ${v}`))],
     ['a status alone', '1', (v) => ({ status: quietly(`SELECT * FROM people WHERE id = ${v}`).length ? 200 : 404 })],
     ['a bare 500 alone', 'ada', (v) => rows(`SELECT * FROM people WHERE name = '${v}'`) && 'Thank you'],
   ])('is found by %s', async (_, value, app) => {

@@ -10,6 +10,7 @@ describe('a redirect', () => {
     ['anywhere', (v) => to(v)],
     ['to what starts with a slash', (v) => to(v?.startsWith('/') ? v : '/')],
     ['to what starts with just one slash', (v) => to(/^\/[^/]/.test(v) ? v : '/')],
+    ['to what holds a known path', (v) => to(v?.includes('/home') ? v : '/')],
     ['by a meta element', (v) => `<meta http-equiv="refresh" content="0; url=${escape(v)}">`],
   ])('%s is open, and is not followed', async (_, app) => {
     expect((await auditOf(app, { path })).found).toEqual(['unchecked-redirect query:v']);

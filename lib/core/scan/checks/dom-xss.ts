@@ -1,7 +1,8 @@
 import type { Answer } from '../answer.ts';
 import type { CheckText, Flaw, Probe, Proof, Visit } from '../probe.ts';
 import { firstOf, twice } from '../repeat.ts';
-import { markerCode, withImage } from '../script/breakouts.ts';
+import { markerCode, withImage, withScript } from '../script/breakouts.ts';
+import { type MessageFields, messageWith } from '../script/messages.ts';
 import { proofOfScript } from '../script/run-marker.ts';
 import type { Sources } from '../script/sources.ts';
 import type { ActiveCheckId } from '../stored.ts';
@@ -25,8 +26,13 @@ const MOST_PARAMETERS = 8;
 
 /** It is code behind a label, a javascript: URL and markup, all at once. */
 const forAnySink = (code: string): string =>
-  `javascript:${code}//'"></textarea></select><script>${code}</script>${withImage(code)}`;
+  `javascript:${code}//'"></textarea></select>${withScript(code)}${withImage(code)}`;
 const forStringInCode = (code: string): string => `'-${code}-'"-${code}-"`;
+const forScriptAddress = (code: string): string => `data:,${code}//`;
+
+function writersFor({ evaluates, loadsScript }: Sources): (typeof forAnySink)[] {
+  return [forAnySink, ...(evaluates ? [forStringInCode] : []), ...(loadsScript ? [forScriptAddress] : [])];
+}
 
 /** Somewhere that a link or another window can put a value. */
 interface Opening {
@@ -44,6 +50,14 @@ function withParameter(address: string, name: string, value: string): string {
 function namesFor(address: string, known: readonly string[]): string[] {
   const own = new URLSearchParams(address.split('?')[1]).keys();
   return [...new Set([...own, ...known])].slice(0, MOST_PARAMETERS);
+}
+
+function* inMessages(fields: MessageFields): Generator<Opening> {
+  const place = 'a posted message';
+  yield { place, fill: (value) => ({ message: value }) };
+  if (fields.size === 0) return;
+  yield { place, fill: (value) => ({ message: messageWith(fields, value) }) };
+  yield { place, fill: (value) => ({ message: JSON.stringify(messageWith(fields, value)) }) };
 }
 
 function* openingsOf(url: string, { fragment, query, message, names }: Sources): Generator<Opening> {
@@ -68,7 +82,7 @@ function* openingsOf(url: string, { fragment, query, message, names }: Sources):
   for (const name of parameters)
     yield { place: `parameter ${name}`, fill: (value) => ({ url: withParameter(address, name, value) }) };
   if (query && parameters.length === 0) yield { place: 'the query', fill: (value) => ({ url: `${address}?${value}` }) };
-  if (message) yield { place: 'a posted message', fill: (value) => ({ message: value }) };
+  if (message) yield* inMessages(message);
 }
 
 interface ScriptedPage {
@@ -88,8 +102,10 @@ export async function* findInPage(
   const runs = async (opening: Opening, write: typeof forAnySink): Promise<Seen | undefined> => {
     const number = probe.markers.number(8);
     const value = write(markerCode(number));
-    const ran = proofOfScript(await probe.visit(target, { page, number, ...opening.fill(value) }), number);
-    return ran && { ...ran, seen: `${ran.seen} The value was ${value}`, highlights: [] };
+    const filled = opening.fill(value);
+    const ran = proofOfScript(await probe.visit(target, { page, number, ...filled }), number);
+    const where = (filled.message ?? value) === value ? '' : ', in the fields of an object,';
+    return ran && { ...ran, seen: `${ran.seen} The value${where} was ${value}`, highlights: [] };
   };
   const leaves = async (opening: Opening): Promise<Seen | undefined> => {
     const host = probe.markers.host();
@@ -98,10 +114,13 @@ export async function* findInPage(
     return leftFor.includes(host) ? { seen, highlights: [] } : undefined;
   };
 
-  const writers = checks.includes(domXss.id) ? [forAnySink, ...(sources.evaluates ? [forStringInCode] : [])] : [];
+  const writers = checks.includes(domXss.id) ? writersFor(sources) : [];
+  const flawed = new Set<string>();
   for (const opening of openingsOf(url, sources)) {
+    if (flawed.has(opening.place)) continue;
     const about = { target, place: opening.place, proof: page, control: page };
     const script = await firstOf(writers, (write) => twice(() => runs(opening, write)));
+    if (script) flawed.add(opening.place);
     if (script) yield { ...about, ...script, check: domXss };
     const mayLeave = sources.navigates && checks.includes(uncheckedRedirect.id);
     const redirect = mayLeave ? await twice(() => leaves(opening)) : undefined;

@@ -19,6 +19,8 @@ const SYNTAX_ERROR = new RegExp(
     .join('|'),
 );
 const SORTS = /(?:^|_)(?:sort|order|orderby|sortby|column|col|field|dir|direction)(?:_|$)/;
+const ID = /(?:^|_)id$/;
+const COLUMN = /^(?:\w+[._])?(?:id|(?:user)?name|title|price|date|created|updated|at|asc|desc)(?: (?:asc|desc))?$/i;
 
 const BY_ERROR = 'A stray quote in the value makes the database report a syntax error. The control gets none.';
 const BY_CONDITION = 'The answer follows a condition added to the value: true in the proof, and false in the control.';
@@ -65,11 +67,13 @@ function* contrastsFor(subject: Subject): Generator<Contrast> {
     const unquoted = (holds: boolean): string => `-${markers.number(4)} OR ${equation(markers, holds)}`;
     const promises = outdoesCanary(subject);
     yield { value: inEitherQuote, promises, seen: BY_CONDITION };
-    if (isNumeric(point)) yield { value: unquoted, promises, seen: BY_CONDITION };
+    // A crawl may have had no true value to put where a number belongs.
+    const mayBeBare = isNumeric(point) || (!changed && point.role === 'input' && (!point.value || subject.isNamed(ID)));
+    if (mayBeBare) yield { value: unquoted, promises, seen: BY_CONDITION };
   }
 
   const call = (holds: boolean): string => `${holds ? 'abs' : 'abz'}(${markers.number(4)})`;
-  if (changed && subject.isNamed(SORTS))
+  if (changed && (subject.isNamed(SORTS) || COLUMN.test(point.value)))
     yield { value: (holds) => `${point.value},${call(holds)}`, promises: asBefore, seen: BY_FUNCTION };
   for (const quote of broke && !hasFailed(subject.baseline) ? [...bare, "'"] : []) {
     const value = (holds: boolean): string => narrowed(point.value, quote, `0<${call(holds)}`);

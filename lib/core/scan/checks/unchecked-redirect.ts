@@ -50,7 +50,7 @@ function* forms(subject: Subject): Generator<(host: string) => string> {
   const trusted = URL.parse(point.value) ?? new URL(baseline.exchange.request.url);
   if (!trusted.protocol.startsWith('http')) return;
   yield (host) => `${trusted.origin}@${host}/`;
-  if (trusted.href.startsWith(point.value.slice(0, 8))) yield (host) => `https://${host}/?${point.value}`;
+  if (point.value.length > 1 && ADDRESS.test(point.value)) yield (host) => `https://${host}/?${point.value}`;
 }
 
 export const uncheckedRedirect: PointCheck = {

@@ -5,6 +5,7 @@ const MOST_ECHOES = 12;
 const MOST_BREAKOUTS = 5;
 const ECHO_CHARS = 80;
 const LINKS = /^(?:a href|area href|form action|(?:button|input) formaction|i?frame src)$/;
+const EVALUATED_STRING = /\b(?:eval|Function|set(?:Timeout|Interval))\(\s*["'`][^"'`\n]*$/;
 
 /** A way for a value to run `code`. */
 export interface Breakout {
@@ -17,6 +18,7 @@ export interface Breakout {
 export const markerCode = (number: number): string => `console.count(${number})`;
 
 export const withImage = (code: string): string => `<img src onerror=${code}>`;
+export const withScript = (code: string): string => `<script>${code}</script>`;
 const withFocus = (code: string): string => `<a tabindex=1 autofocus onfocus=${code}>.</a>`;
 
 const after = (start: string, write: (code: string) => string): Breakout => ({ write: (code) => start + write(code) });
@@ -32,6 +34,7 @@ function survivors(echo: string, specials: string): (character: string) => boole
 function* inCode(before: string, echo: string, specials: string): Generator<Breakout> {
   const survives = survivors(echo, specials);
   const opened = openedIn(before);
+  if (EVALUATED_STRING.test(before)) yield { write: (code) => code, whole: true };
   if (opened === '') {
     yield { write: (code) => code, whole: true };
     yield { write: (code) => `/-${code}-/a` };
@@ -63,7 +66,7 @@ function* inContext(context: Context, echo: string, planted: Planted): Generator
   const hasTags = survivors(echo, planted.specials)('<');
   switch (context.kind) {
     case 'text':
-      if (hasTags) yield* [withImage, withFocus].map((write) => after(context.closer, write));
+      if (hasTags) yield* [withImage, withScript, withFocus].map((write) => after(context.closer, write));
       return;
     case 'tag':
       return yield { write: (code) => ` onmouseover=${code} x` };

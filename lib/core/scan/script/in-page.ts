@@ -32,6 +32,6 @@ export function useMarked(code: string): boolean {
   return used;
 }
 
-export function postAsStranger(data: string): void {
+export function postAsStranger(data: unknown): void {
   dispatchEvent(new MessageEvent('message', { data, origin: 'https://stranger.invalid', source: window }));
 }

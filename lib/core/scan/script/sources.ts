@@ -1,3 +1,5 @@
+import { type MessageFields, messageFieldsIn } from './messages.ts';
+
 const MOST_NAMES = 12;
 
 const SINK =
@@ -6,19 +8,20 @@ const WHOLE_ADDRESS =
   /location\.href(?!\s*=[^=])|document\.(?:URL|documentURI|baseURI)|[(=]\s*(?:\w+\.)?location\s*[),;]/;
 const FRAGMENT = /location\.hash|\.hash\b|hashchange/;
 const QUERY = /location\.search|[sS]earchParams/;
-const MESSAGE = /addEventListener\(\s*['"`]message|\bonmessage\s*=/;
 const READS_NAME = /\.get(?:All)?\(\s*['"`](\w{1,30})['"`]\s*\)|\bqueryParams\.(\w{1,30})|['"`][?&#]?(\w{2,30})=['"`]/g;
 const EVALUATES = /\beval\(|\bFunction\(|set(?:Timeout|Interval)\(\s*['"`]/;
+const LOADS_SCRIPT = /createElement\(\s*['"`]script/;
 const NAVIGATES = /\blocation\s*(?:\.href\s*)?=[^=]|\blocation\.(?:assign|replace)\(/;
 
 /** What a page's scripts may take from whoever links to it. It errs towards yes: a marker has the last word. */
 export interface Sources {
   fragment: boolean;
   query: boolean;
-  message: boolean;
+  message: MessageFields | undefined;
   /** Parameters that they seem to look up. */
   names: string[];
   evaluates: boolean;
+  loadsScript: boolean;
   navigates: boolean;
 }
 
@@ -38,9 +41,10 @@ export function sourcesIn(scripts: readonly string[]): Sources | undefined {
   return {
     fragment: any(FRAGMENT) || any(WHOLE_ADDRESS),
     query: any(QUERY) || any(WHOLE_ADDRESS),
-    message: any(MESSAGE),
+    message: messageFieldsIn(scripts),
     names: [...new Set(names)].slice(0, MOST_NAMES),
     evaluates: readers.some((code) => EVALUATES.test(code)),
+    loadsScript: readers.some((code) => LOADS_SCRIPT.test(code)),
     navigates: readers.some(navigates),
   };
 }
