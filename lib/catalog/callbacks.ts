@@ -9,6 +9,7 @@ export const callbackTools = {
     title: 'Create callback',
     description: "A unique URL on the tester's HTTP listener. Put it in a request to see if the target fetches it.",
     tier: 'gated',
+    changes: 'adds',
     bucket: 'inline',
     needs: ['callbackMaker'],
     input: z.strictObject({ label: z.string().trim().max(200).optional().describe('What it is for') }),

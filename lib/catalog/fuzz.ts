@@ -30,7 +30,7 @@ export const fuzzTools = {
     title: 'Save payload list',
     description: 'Saves values or a range under a name.',
     tier: 'allow',
-    changes: true,
+    changes: 'sets',
     bucket: 'inline',
     needs: ['payloadListEditor'],
     input: z.strictObject({

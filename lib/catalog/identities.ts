@@ -19,6 +19,7 @@ export const identityTools = {
     title: 'Save identity',
     description: 'Saves the user of an exchange or a tab (by default the active one) under a name, to replay as.',
     tier: 'gated',
+    changes: 'edits',
     bucket: 'inline',
     needs: ['identities', 'identityEditor'],
     input: z.strictObject({

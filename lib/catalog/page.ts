@@ -78,7 +78,7 @@ export const pageTools = {
     title: 'Ask the tester to act',
     description: 'Asks the tester to do what you cannot, such as a sign-in or a second factor.',
     tier: 'allow',
-    changes: true,
+    changes: 'adds',
     bucket: 'background',
     needs: ['tester'],
     input: z.strictObject({ request: z.string().trim().min(1).max(500), url: z.string().optional() }),

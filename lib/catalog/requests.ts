@@ -21,7 +21,7 @@ export const requestTools = {
     title: 'Draft request',
     description: "Puts a request in the tester's editor, unsent. Give a URL, or an exchange id and what should change.",
     tier: 'allow',
-    changes: true,
+    changes: 'adds',
     bucket: 'instant',
     needs: ['editor'],
     input: z.strictObject({

@@ -44,7 +44,7 @@ export const scanTools = {
     title: 'Save scan configuration',
     description: 'Saves a choice of active checks and limits under a name.',
     tier: 'allow',
-    changes: true,
+    changes: 'sets',
     bucket: 'inline',
     needs: ['scanConfigEditor', 'engagement'],
     input: z.strictObject({

@@ -25,7 +25,7 @@ export const scriptTools = {
     title: 'Save script',
     description: 'Keeps a script for run_script, replacing yours of that name.',
     tier: 'allow',
-    changes: true,
+    changes: 'sets',
     bucket: 'inline',
     needs: ['scriptEditor'],
     input: z.strictObject({ name: scriptName, code: scriptCode }),

@@ -33,7 +33,7 @@ export const siteMapTools = {
     title: 'Add to site map',
     description: 'Lists an endpoint that has not been visited. Sends nothing.',
     tier: 'allow',
-    changes: true,
+    changes: 'adds',
     bucket: 'inline',
     needs: ['siteMapEditor', 'scope', 'secrets'],
     input: z.strictObject({
@@ -47,7 +47,7 @@ export const siteMapTools = {
     description:
       'Adds the endpoints of an OpenAPI, Postman or GraphQL schema to the site map, from a recorded response or from text. Fetches nothing.',
     tier: 'allow',
-    changes: true,
+    changes: 'adds',
     bucket: 'windowed',
     needs: ['siteMapEditor', 'traffic', 'scope'],
     input: z.strictObject({

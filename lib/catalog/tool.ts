@@ -44,8 +44,11 @@ export interface ToolSpec {
   description: string;
   tier: Tier;
   bucket: Bucket;
-  /** An `allow` tool only reads, unless this is set. */
-  changes?: true;
+  /**
+   * What it does to Sidescope's own data. One that `adds` loses nothing, and one that `sets` can be repeated to no
+   * further effect. Without this, an `allow` tool only reads, and any other acts on the target.
+   */
+  changes?: 'adds' | 'sets' | 'edits';
   /** Its task's message says all that matters, so `get_task` lists its steps only when asked to. */
   digested?: true;
   needs: readonly Need[];

@@ -80,7 +80,7 @@ export const trafficTools = {
     title: 'Annotate exchange',
     description: 'Adds a comment or tags to an exchange, or sets its status, for the tester to see.',
     tier: 'allow',
-    changes: true,
+    changes: 'edits',
     bucket: 'inline',
     needs: ['annotations', 'traffic'],
     input: z.strictObject({
