@@ -24,7 +24,10 @@ function readField(text: string, position: number): FieldName | undefined {
   const field = QUERY_FIELDS.find((candidate) => candidate.name === name);
   if (field || !FIELD_LIKE.test(rest)) return field?.name;
   const names = QUERY_FIELDS.map((candidate) => `${candidate.name}:`).join(' ');
-  throw new QueryError(text, position, `There is no such field. Use ${names} or put the text in double quotes.`);
+  const value = /:([\w./-]{1,40})(?:\s|$)/.exec(rest.split(' ', 1)[0] ?? '')?.[1];
+  const mend = value ? `To look for ${value} everywhere, write only ${value}. ` : '';
+  const others = `The fields are ${names} and other text with a colon goes in double quotes.`;
+  throw new QueryError(text, position, `There is no such field. ${mend}${others}`);
 }
 
 /** Parentheses that open within a word belong to it, as in `alert(1)`. */

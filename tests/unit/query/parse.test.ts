@@ -70,6 +70,7 @@ test('a date with no zone is local midnight', () => {
 });
 
 test.each([
+  ['order:1003', 0, /no such field. To look for 1003 everywhere, write only 1003/],
   ['host:a stauts:200', 7, /character 8 \(stauts:200\).*no such field.*status:/],
   ['req.headers:x', 0, /req\.header:/],
   ['status:ok', 7, /404, 5xx, >=400/],
