@@ -68,7 +68,7 @@ test('with leave to change state it sends each form once, and still neither dele
   );
   await ended(await start({ url: target.origin, state_changing: true }));
   const posts = target.requests.filter(({ method }) => method === 'POST');
-  expect(posts.map(({ url, body }) => `${url} ${body}`)).toEqual(['/notes to=test%40example.com']);
+  expect(posts.map(({ url, body }) => `${url} ${body.toString()}`)).toEqual(['/notes to=test%40example.com']);
   expect(target.asked().join()).not.toMatch(/logout|notes\/1/);
 });
 

@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -45,9 +46,16 @@ export async function startTarget(handler: Handler = (_, response) => response.e
   };
 }
 
-/** A loopback port that nothing listened on a moment ago. */
+/** A loopback port that nothing listened on a moment ago. It is below those that the system hands out meanwhile. */
 export async function freePort() {
-  const { port, close } = await startTarget();
-  await close();
-  return port;
+  for (;;) {
+    const port = randomInt(11_000, 32_768);
+    const server = createServer().listen(port, '127.0.0.1');
+    const isFree = await once(server, 'listening').then(
+      () => true,
+      () => false,
+    );
+    await once(server.close(), 'close');
+    if (isFree) return port;
+  }
 }
