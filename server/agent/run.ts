@@ -58,7 +58,6 @@ function explain(error: unknown): { code: string; message: string } {
   if (error instanceof ModelFailure) return { code: error.code, message: error.message };
   if (error instanceof BrowserGone)
     return { code: 'no_browser', message: `${error.message} Send a message to carry on.` };
-  const message =
-    'The agent server hit an unexpected error; see server.log in its data folder. Send a message to carry on.';
+  const message = 'The agent server hit an unexpected error; its log has the cause. Send a message to carry on.';
   return { code: 'internal', message };
 }
