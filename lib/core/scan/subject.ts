@@ -44,7 +44,7 @@ async function sendCanary(sender: Sender, point: Point, specials: string): Promi
   return { answer, marker, specials };
 }
 
-export function isEchoed({ answer, marker }: Canary): boolean {
+function isEchoed({ answer, marker }: Canary): boolean {
   return pageOf(answer).text.toLowerCase().includes(marker);
 }
 
