@@ -2,6 +2,7 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import { z } from 'zod';
 import { SERVER_TOOLS } from '../../lib/protocol/events.ts';
+import { SMALL_WINDOW } from '../models/traits.ts';
 import type { Skill } from '../skills/library.ts';
 import type { SessionEdit } from '../store/session-edit.ts';
 import { MAIN_THREAD } from '../store/session-state.ts';
@@ -17,9 +18,6 @@ interface Surroundings {
   problems: readonly string[];
   window: number;
 }
-
-/** Up to this window, the model is taken to be too small to direct others. */
-export const SMALL_WINDOW = 12_000;
 
 const LOAD_TOOLS: Tool = {
   name: SERVER_TOOLS.loadTools,

@@ -2,14 +2,18 @@ import { readFileSync } from 'node:fs';
 import type { Tool } from '@modelcontextprotocol/client';
 import type { ModelMessage } from 'ai';
 import { NOTICE } from '../../lib/protocol/message-text.ts';
+import { SMALL_WINDOW } from '../models/traits.ts';
 import type { Skill } from '../skills/library.ts';
 import { countTokens, firstTokens } from './context/tokens.ts';
 import { groupsOf } from './toolbox.ts';
 
 const SYSTEM_PROMPT = readFileSync(new URL('system-prompt.md', import.meta.url), 'utf8');
+/** Given the longer one, a small model explains the tools in place of calling them. */
+const SMALL_PROMPT = readFileSync(new URL('small-prompt.md', import.meta.url), 'utf8');
 
 const FOR_MAIN = `- A tool that returns a task id goes on in the background. You will get a message that starts with ${NOTICE} when it ends, so never poll.
-- For work of several stages, first write a plan as a Markdown task list (- [ ] step). Write it again, with - [x], when a stage is done.
+`;
+const PLAN = `- For work of several stages, first write a plan as a Markdown task list (- [ ] step). Write it again, with - [x], when a stage is done.
 `;
 
 const FOR_SUBTASK = `- You are doing one sub-task for the main agent, and cannot ask questions. Wait for a background task with get_task and wait_seconds.
@@ -33,8 +37,9 @@ export function instructionsFor({ catalog, skills, window, isSubtask }: Offer): 
   const room = window * SKILLS_SHARE;
   const skillList =
     countTokens(described) <= room ? described : firstTokens(skills.map(({ name }) => name).join(', '), room);
+  const isSmall = window <= SMALL_WINDOW;
   return [
-    SYSTEM_PROMPT + (isSubtask ? FOR_SUBTASK : FOR_MAIN),
+    (isSmall ? SMALL_PROMPT : SYSTEM_PROMPT) + (isSubtask ? FOR_SUBTASK : FOR_MAIN + (isSmall ? '' : PLAN)),
     `## Tools\n\nTo use one that you have not been given, call load_tools with its group.\n\n${groups.join('\n')}\n`,
     `## Skills\n\nBefore work of one of these kinds, call load_skill.\n\n${skillList}\n`,
   ].join('\n');

@@ -5,7 +5,8 @@ import { newCallId } from '../hub/deliver.ts';
 import type { ReplyPart } from '../models/ask.ts';
 import type { PendingCall } from '../store/thread-edit.ts';
 import { textOf } from './context/turn-text.ts';
-import { isOwnTool, SMALL_WINDOW } from './own-tools.ts';
+import { SMALL_WINDOW } from '../models/traits.ts';
+import { isOwnTool } from './own-tools.ts';
 import { readAnnouncedCall, readWrittenCalls } from './written-calls.ts';
 
 export interface Reply {

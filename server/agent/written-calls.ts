@@ -6,6 +6,9 @@ import type { ToolCallPart } from 'ai';
 import { z } from 'zod';
 import type { ReplyPart } from '../models/ask.ts';
 
+const LONGEST_ANNOUNCED = 4000;
+const MOST_BRACES = 20;
+
 const writtenCall = z.object({
   name: z.string(),
   arguments: z.unknown().optional(),
@@ -34,14 +37,20 @@ export function readWrittenCalls(text: string, isTool: (name: string) => boolean
 }
 
 /**
- * A small model tends to announce a call, write it in a code block, and then make its result up. The reply is ended at
- * that block. It may have been only quoting, so this holds only for a call that changes nothing.
+ * A small model tends to announce a call, write it out as JSON, and then make its result up. The reply is ended at
+ * that call. It may have been only quoting, so this holds only for a call that changes nothing.
  */
 export function readAnnouncedCall(text: string, onlyReads: (name: string) => boolean): ReplyPart[] | undefined {
-  const block = /^```(?:json)?\n([^]*?)^```/m.exec(text);
-  const calls = readJson(block?.[1] ?? '');
-  if (!block || !calls?.length || !calls.every(({ toolName }) => onlyReads(toolName))) return undefined;
-  const prose = text.slice(0, block.index).trim();
+  const start = text.search(/\{\s*"name"/);
+  if (start < 0) return undefined;
+  const rest = text.slice(start, start + LONGEST_ANNOUNCED);
+  const ends = rest.matchAll(/\}/g).take(MOST_BRACES);
+  const calls = ends.map(({ index }) => readJson(rest.slice(0, index + 1))).find(Boolean);
+  if (!calls?.every(({ toolName }) => onlyReads(toolName))) return undefined;
+  const prose = text
+    .slice(0, start)
+    .replace(/(?:```\w*|-)\s{0,20}$/, '')
+    .trim();
   return prose ? [{ type: 'text', text: prose }, ...calls] : calls;
 }
 

@@ -3,7 +3,7 @@ import { dynamicTool, jsonSchema } from 'ai';
 import type { FilePart, ModelMessage, streamText, SystemModelMessage, ToolSet } from 'ai';
 import { NOTICE } from '../../lib/protocol/message-text.ts';
 import type { Provider } from './providers.ts';
-import type { ModelTraits } from './traits.ts';
+import { type ModelTraits, SMALL_WINDOW } from './traits.ts';
 
 export interface Question {
   /** The part of the system prompt that stays the same from run to run, and the part that may not. */
@@ -45,6 +45,8 @@ export function shapeRequest(api: Provider['api'], question: Question): Request 
   const providerOptions = {
     // OpenAI would otherwise keep each reply on its side.
     openai: { store: false, promptCacheKey: cacheKey, ...(traits.extras && { reasoningSummary: 'auto' }) },
+    // A small model fills a second call with ids that it has made up.
+    compatible: traits.window <= SMALL_WINDOW ? { parallel_tool_calls: false } : {},
     google: traits.extras ? { thinkingConfig: { includeThoughts: true } } : {},
   };
   return { ...common, providerOptions };

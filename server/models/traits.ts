@@ -1,5 +1,8 @@
 import type { ModelChoice } from './settings.ts';
 
+/** Up to this window, the model itself is taken to be small: it gets a short prompt, one call at a time and no sub-tasks. */
+export const SMALL_WINDOW = 12_000;
+
 /** What a model takes. A session starts with a guess, and corrects it from the provider's errors. */
 export interface ModelTraits {
   /** The settings for which this was learnt. */

@@ -7,8 +7,9 @@ import { instructionsFor } from '../../../server/agent/prompt.ts';
 const skills = Object.keys(import.meta.glob('../../../server/skills/*/SKILL.md'));
 const texts = [
   ...skills.map((path) => [path.split('/').at(-2), readFileSync(new URL(path, import.meta.url), 'utf8')]),
-  ['the prompt', instructionsFor({ catalog: [], skills: [], window: 8000, isSubtask: false })],
-  ["a sub-task's prompt", instructionsFor({ catalog: [], skills: [], window: 8000, isSubtask: true })],
+  ['the prompt', instructionsFor({ catalog: [], skills: [], window: 32_000, isSubtask: false })],
+  ['the small prompt', instructionsFor({ catalog: [], skills: [], window: 8000, isSubtask: false })],
+  ["a sub-task's prompt", instructionsFor({ catalog: [], skills: [], window: 32_000, isSubtask: true })],
 ];
 const tools = new Set([...Object.keys(catalog), ...Object.values(SERVER_TOOLS)]);
 
