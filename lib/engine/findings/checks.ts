@@ -11,6 +11,7 @@ const SLICE_MS = 20;
 /** New traffic is checked in a lull, so as not to slow the page that it comes from; but never later than this. */
 const LULL_MS = 300;
 const LONGEST_DELAY_MS = 10_000;
+const LIVE_CHECKS = 'run the passive checks';
 
 export interface Scan {
   read: number;
@@ -86,7 +87,7 @@ export class Checks {
     this.#waitingSince ??= Date.now();
     if (Date.now() - this.#waitingSince > LONGEST_DELAY_MS) return;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#problems.watch('run the passive checks', this.catchUp()), LULL_MS);
+    this.#timer = setTimeout(() => this.#problems.watch(LIVE_CHECKS, this.catchUp()), LULL_MS);
   }
 
   /** Resolves when all that has arrived is checked. */
@@ -107,6 +108,7 @@ export class Checks {
           this.#problems.raise(`check ${id}`, `The check ${id} broke on some traffic: ${why}`);
         if (failures.size > 0) this.#live = undefined;
         await db.write([counters.raise('checkedLive', last).write]);
+        this.#problems.clear(LIVE_CHECKS);
       } catch (error) {
         if (!signal.aborted) throw error;
       }
