@@ -10,14 +10,14 @@ export const TABS = [
   'Editor',
   'Scan',
   'Fuzzer',
-  'Page',
-  'Callbacks',
-  'Scripts',
   'Decoder',
   'Notes',
   'Files',
   'Tasks',
   'Activity',
+  'Page',
+  'Callbacks',
+  'Scripts',
 ] as const;
 
 export type PanelTab = (typeof TABS)[number];

@@ -39,3 +39,12 @@ export function transfer(target, type: 'paste' | 'drop', text, name?) {
     { type, text, name },
   );
 }
+
+/** A view that has no room for its tab is in the menu. */
+export async function showView(page, name) {
+  const tab = page.getByRole('tablist', { name: 'Views' }).getByRole('tab', { name, includeHidden: true });
+  await tab.waitFor({ state: 'attached' });
+  if (await tab.isVisible()) return tab.click();
+  await page.getByRole('button', { name: 'More views' }).click();
+  await page.getByRole('menuitem', { name }).click();
+}

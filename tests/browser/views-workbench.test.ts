@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launch } from '../support/sidescope.ts';
 import { startTarget } from '../support/target.ts';
-import { chooseFile, downloadedBy, expectAccessible, transfer } from './views-support.ts';
+import { chooseFile, downloadedBy, expectAccessible, transfer, showView } from './views-support.ts';
 
 const COOKIE = 'Zk4pQ8vTn2Lx7RwB9sYd';
 const PAGE = `<link rel="icon" href="data:,"><script type="module">
@@ -35,7 +35,7 @@ afterAll(() => Promise.all([app?.stop(), target.close()]));
 
 const button = (name) => page.getByRole('button', { name, exact: true });
 const region = (name) => page.getByRole('region', { name, exact: true });
-const show = (name) => page.getByRole('tab', { name }).click();
+const show = (name) => showView(page, name);
 const choose = (name) => page.getByRole('menuitem', { name }).click();
 const grid = () => page.getByRole('grid', { name: 'Exchanges' });
 const rows = () => grid().getByRole('rowgroup').getByRole('row');
