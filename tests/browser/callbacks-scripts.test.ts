@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { launchApart } from '../support/sidescope.ts';
 import { freePort, startTarget } from '../support/target.ts';
 import { citedId, connectView } from '../support/worker-api.ts';
-import { expectAccessible } from './views-support.ts';
+import { expectAccessible, showView } from './views-support.ts';
 
 const SESSION = 'q7Zk2mXw9pLr4TbV';
 const SERVICE_KEY = 'Hn5cR8vYd3Ls6WjQ';
@@ -70,7 +70,7 @@ describe('callbacks', () => {
 
   test('the tester makes an address and watches its request arrive', async () => {
     await page.bringToFront();
-    await page.getByRole('tab', { name: 'Callbacks' }).click();
+    await showView(page, 'Callbacks');
     await page.getByLabel('Label').fill('Avatar import');
     await button('New address').click();
     await makeTargetFetch(await page.getByText(listener).textContent());
@@ -142,7 +142,7 @@ describe('scripts', () => {
   test("the agent's script asks when the tester runs it, edited or not, until it is trusted", async () => {
     const code = `return tools.add_to_scope({ rule: 'more.test' });`;
     await app.call('save_script', { name: 'widen', code });
-    await page.getByRole('tab', { name: 'Scripts' }).click();
+    await showView(page, 'Scripts');
     await page.getByRole('option', { name: 'widen' }).click();
     await page.getByLabel('Text of the script').press('End');
     await page.keyboard.insertText(' // Read.');

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { launch } from '../support/sidescope.ts';
 import { startTarget } from '../support/target.ts';
 import { connectView } from '../support/worker-api.ts';
-import { expectAccessible } from './views-support.ts';
+import { expectAccessible, showView } from './views-support.ts';
 import { finished, html, refOf } from './page-support.ts';
 
 const POLL = { timeout: 20_000, interval: 50 };
@@ -298,7 +298,7 @@ describe("the tester's tab", () => {
 it('is all usable by hand in the Page view, where the tester also answers the agent', async () => {
   const panel = await sidescope.openView('sidepanel');
   await panel.setViewportSize({ width: 1800, height: 800 });
-  await panel.getByRole('tab', { name: 'Page' }).click();
+  await showView(panel, 'Page');
   await panel.getByRole('form', { name: 'Open a page' }).getByLabel('URL').fill(`${target.origin}/cdn`);
   await panel.getByRole('button', { name: 'Open', exact: true }).click();
   await panel.getByTitle('Act on this element').click();

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startShop } from '../../server/demo/shop.ts';
 import { launch } from '../support/sidescope.ts';
-import { expectAccessible } from './views-support.ts';
+import { expectAccessible, showView } from './views-support.ts';
 
 let shop, app, tab, page;
 
@@ -17,7 +17,7 @@ afterAll(() => Promise.all([app?.stop(), shop.close()]));
 
 const button = (name) => page.getByRole('button', { name, exact: true });
 const region = (name) => page.getByRole('region', { name, exact: true });
-const show = (name) => page.getByRole('tab', { name }).click();
+const show = (name) => showView(page, name);
 const choose = (name) => page.getByRole('menuitem', { name }).click();
 const matrixRows = () => page.getByRole('grid', { name: 'Endpoints by identities' }).getByRole('row');
 const verdicts = (owner) =>

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startShop } from '../../server/demo/shop.ts';
 import { startModel } from '../support/model.ts';
 import { launch } from '../support/sidescope.ts';
-import { downloadedBy, expectAccessible } from './views-support.ts';
+import { downloadedBy, expectAccessible, showView } from './views-support.ts';
 
 const TITLE = 'Orders of other customers <img src=x>';
 let shop, model, app, page, session, id;
@@ -23,7 +23,7 @@ beforeAll(async () => {
 afterAll(() => Promise.all([app?.stop(), shop.close(), model.close()]));
 
 const button = (name) => page.getByRole('button', { name, exact: true });
-const show = (name) => page.getByRole('tab', { name }).click();
+const show = (name) => showView(page, name);
 const list = () => page.getByRole('listbox', { name: 'Findings' });
 const detail = () => page.getByRole('region', { name: /^Finding F/ });
 const alert = (text) => page.getByRole('alert').getByText(text);

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launch } from '../support/sidescope.ts';
 import { startTarget } from '../support/target.ts';
-import { expectAccessible } from './views-support.ts';
+import { expectAccessible, showView } from './views-support.ts';
 
 let target, app, page;
 
@@ -13,7 +13,7 @@ beforeAll(async () => {
   );
   app = await launch({ args: ['--scope', target.origin, '--rate', '200'] });
   page = await app.openView('workbench');
-  await page.getByRole('tab', { name: 'Scan' }).click();
+  await showView(page, 'Scan');
 });
 
 afterAll(() => Promise.all([app?.stop(), target.close()]));
