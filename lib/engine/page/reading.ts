@@ -14,6 +14,10 @@ import { inScopeTabs } from '../identities/tabs.ts';
 import { flatten, framesInScope, isolatedWorld, type LiveFrame } from './frames.ts';
 import { PageLog } from './page-log.ts';
 import type { Tab } from './tab.ts';
+import { sleep } from '../../core/waiting.ts';
+
+const READ_ATTEMPTS = 5;
+const SETTLE_MS = 100;
 
 const MOST_ENTRIES = 300;
 
@@ -53,12 +57,17 @@ export async function readFrom<Result>(
   wanted: number | undefined,
   read: (source: Source) => Promise<Result>,
 ): Promise<Result> {
-  const source = await findSource(desk, wanted);
-  const result = await read(source);
-  const { frames } = await findSource(desk, source.tabId);
-  if (source.frames.some(({ loaderId }) => !frames.some((frame) => frame.loaderId === loaderId)))
-    throw new Error('The page changed while it was read. Try again.');
-  return result;
+  for (let attempt = 1; attempt <= READ_ATTEMPTS; attempt++) {
+    const source = await findSource(desk, wanted);
+    const [outcome] = await Promise.allSettled([read(source)]);
+    const { frames } = await findSource(desk, source.tabId);
+    if (source.frames.every(({ loaderId }) => frames.some((frame) => frame.loaderId === loaderId))) {
+      if (outcome.status === 'rejected') throw outcome.reason;
+      return outcome.value;
+    }
+    await sleep(attempt * SETTLE_MS);
+  }
+  throw new Error('The page kept changing while it was read. Try again.');
 }
 
 export async function listStorage(
