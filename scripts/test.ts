@@ -45,16 +45,22 @@ async function runProject(project: string, filters: string[]): Promise<void> {
   totals.skipped += report.numTotalTests - report.numPassedTests - report.numFailedTests;
 }
 
-for (const check of CHECKS) {
-  if (!(await succeeds(check.join(' '), check))) totals.failed++;
+async function runChecks(): Promise<void> {
+  for (const check of CHECKS) {
+    if (!(await succeeds(check.join(' '), check))) totals.failed++;
+  }
 }
+
 const filters = process.argv.slice(2);
-const waiting = Promise.all([runProject('idle', filters), runProject('replicas', filters)]);
-await runProject('unit', filters);
-await runProject('postgres', filters);
-await runProject('browser', filters);
-await runProject('install', filters);
-await waiting;
+async function inTurn(...projects: string[]): Promise<void> {
+  for (const project of projects) await runProject(project, filters);
+}
+
+// Tests in a browser often wait, so the others run beside them.
+await runChecks();
+await Promise.all([inTurn('browser'), inTurn('unit', 'postgres', 'replicas'), inTurn('idle')]);
+// It may build again, so nothing runs beside it.
+await inTurn('install');
 
 if (failedSteps.length > 0) console.log(`\nFailed: ${failedSteps.join(', ')}`);
 console.log(`\n${totals.passed} passed, ${totals.failed} failed, ${totals.skipped} skipped`);
