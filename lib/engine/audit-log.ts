@@ -16,6 +16,10 @@ export class AuditLog {
   /** The entries up to this one were written by earlier workers. */
   readonly #inherited: number;
   #lastId: number;
+  /** Nearly every call is new, and once the stored ids have been read in, that takes no look at the disk. */
+  readonly #callIds = new Set<string>();
+  #knowsAllCalls = false;
+  #readingCalls: Promise<void> | undefined;
   /** The last filter's matches among the entries that can no longer change. */
   #settled = { filter: '', upTo: 0, ids: [] as number[] };
 
@@ -34,6 +38,7 @@ export class AuditLog {
   async add(fields: Omit<AuditEntry, 'id' | 'at'>): Promise<AuditEntry> {
     const entry = { ...fields, id: ++this.#lastId, at: Date.now() };
     const { kind, callId, id } = entry;
+    if (kind === 'call' && callId) this.#callIds.add(callId);
     return this.#put(entry, kind === 'call' && callId ? [{ store: 'calls', put: { callId, auditId: id } }] : []);
   }
 
@@ -42,7 +47,9 @@ export class AuditLog {
   }
 
   async findCall(callId: string): Promise<AuditEntry | undefined> {
+    if (this.#knowsAllCalls && !this.#callIds.has(callId)) return undefined;
     const call = await this.#db.read.get('calls', callId);
+    this.#readingCalls ??= this.#readCallIds().catch(() => {});
     const entry = call && (await this.#db.read.get('audit', call.auditId));
     // A call that was cut off while it asked never ran, so a second delivery asks afresh.
     return entry?.outcome === 'asking' ? undefined : entry;
@@ -66,6 +73,11 @@ export class AuditLog {
       const entries = await this.#db.read.getAll('audit', keysBetween(first, first + SCAN_ROWS - 1));
       yield* entries.map((entry) => this.#asKnown(entry)).filter((entry) => matchesAudit(entry, filter));
     }
+  }
+
+  async #readCallIds(): Promise<void> {
+    for (const callId of await this.#db.read.getAllKeys('calls')) this.#callIds.add(callId);
+    this.#knowsAllCalls = true;
   }
 
   async #matchingIds(filter: AuditFilter): Promise<number[]> {
