@@ -18,8 +18,7 @@ export class AuditLog {
   #lastId: number;
   /** Nearly every call is new, and once the stored ids have been read in, that takes no look at the disk. */
   readonly #callIds = new Set<string>();
-  #knowsAllCalls = false;
-  #readingCalls: Promise<void> | undefined;
+  #storedCallIds: 'unread' | 'reading' | 'read' = 'unread';
   /** The last filter's matches among the entries that can no longer change. */
   #settled = { filter: '', upTo: 0, ids: [] as number[] };
 
@@ -47,9 +46,10 @@ export class AuditLog {
   }
 
   async findCall(callId: string): Promise<AuditEntry | undefined> {
-    if (this.#knowsAllCalls && !this.#callIds.has(callId)) return undefined;
+    if (this.#storedCallIds === 'read' && !this.#callIds.has(callId)) return undefined;
     const call = await this.#db.read.get('calls', callId);
-    this.#readingCalls ??= this.#readCallIds().catch(() => {});
+    // If this fails, every call goes on looking at the disk.
+    if (this.#storedCallIds === 'unread') this.#readCallIds().catch(() => {});
     const entry = call && (await this.#db.read.get('audit', call.auditId));
     // A call that was cut off while it asked never ran, so a second delivery asks afresh.
     return entry?.outcome === 'asking' ? undefined : entry;
@@ -76,8 +76,9 @@ export class AuditLog {
   }
 
   async #readCallIds(): Promise<void> {
+    this.#storedCallIds = 'reading';
     for (const callId of await this.#db.read.getAllKeys('calls')) this.#callIds.add(callId);
-    this.#knowsAllCalls = true;
+    this.#storedCallIds = 'read';
   }
 
   async #matchingIds(filter: AuditFilter): Promise<number[]> {
