@@ -1,4 +1,8 @@
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+
+// Tests start the command line well over a hundred times.
+process.env.NODE_COMPILE_CACHE ??= join(import.meta.dirname, 'node_modules/.cache/compiled');
 
 const IN_BROWSER = {
   env: { PW_CHROMIUM_ATTACH_TO_OTHER: '1' },

@@ -7,6 +7,7 @@ import { benchScanning } from './scanning.ts';
 import { benchSending } from './sending.ts';
 import { benchStreaming } from './streaming.ts';
 import { benchTeam } from './team.ts';
+import { benchTools } from './tools.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -24,6 +25,7 @@ const parts: Record<string, () => Promise<void>> = {
   page: benchPageTime,
   send: benchSending,
   stream: benchStreaming,
+  tools: () => benchTools(count, seed),
   gitea: benchRealApp,
   scan: benchScanning,
   team: () => benchTeam(seconds),

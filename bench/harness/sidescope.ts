@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { type Browser, chromium, type Page } from 'playwright-core';
 import { z } from 'zod';
-import { PANEL_PORT } from '../../lib/core/worker-api.ts';
+import { PANEL_PORT, type ToolResult } from '../../lib/core/worker-api.ts';
 import { EXTENSION_ORIGIN } from '../../lib/protocol/extension.ts';
 import { freePort, runProgram, scratch } from './local.ts';
 
@@ -26,9 +26,14 @@ export async function connectMcp(url: string, token: string): Promise<Client> {
   return client;
 }
 
+export async function askTool(client: Client, name: string, args: Record<string, unknown>): Promise<ToolResult> {
+  const { content, isError } = await client.callTool({ name, arguments: args }, { timeout: 600_000 });
+  const text = content.map((part) => (part.type === 'text' ? part.text : '')).join('\n');
+  return { outcome: isError ? 'failed' : 'done', text };
+}
+
 export async function callTool(client: Client, name: string, args: Record<string, unknown> = {}): Promise<string> {
-  const { content } = await client.callTool({ name, arguments: args }, { timeout: 600_000 });
-  return content.map((part) => (part.type === 'text' ? part.text : '')).join('\n');
+  return (await askTool(client, name, args)).text;
 }
 
 /** Linux only. */

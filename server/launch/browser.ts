@@ -17,12 +17,16 @@ const QUIET_FLAGS = [
   '--disable-component-update',
   '--disable-default-apps',
   '--disable-domain-reliability',
-  '--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate',
   '--disable-sync',
   '--hide-crash-restore-bubble',
   '--no-default-browser-check',
   '--no-first-run',
 ];
+
+const TALKATIVE_FEATURES =
+  'AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate';
+/** The address bar's popups are pages, which take a second of processor time to load for each window. */
+const UNSEEN_FEATURES = 'WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup';
 
 /** With nobody at the screen, a keyring's prompt would hold up the start for ever. */
 const HEADLESS_FLAGS = ['--headless', '--window-size=1280,900', '--password-store=basic', '--use-mock-keychain'];
@@ -110,6 +114,7 @@ function browserArguments(options: BrowserOptions): string[] {
     // Some versions offer `Extensions.loadUnpacked` only with this flag.
     '--enable-unsafe-extension-debugging',
     ...QUIET_FLAGS,
+    `--disable-features=${TALKATIVE_FEATURES}${options.headless ? `,${UNSEEN_FEATURES}` : ''}`,
     ...(options.headless ? HEADLESS_FLAGS : []),
     ...(options.debugPort ? [`--remote-debugging-port=${options.debugPort}`] : []),
     // Chromium refuses to start as root with its sandbox on.
