@@ -156,6 +156,7 @@ test.each([
   await view.ask('resumeSession', session);
   await endsWith('Done.');
   expect(inputs().at(-1).messages).toMatchObject([{ role: 'user', content: 'Hello' }]);
+  expect((await view.chat()).filter(({ kind }) => kind === 'assistant')).toMatchObject([{ text: 'Done.' }]);
   expect([sent(), elsewhere.requests, (await lines()).filter((line) => line.endsWith('running'))]).toEqual([
     [],
     [],

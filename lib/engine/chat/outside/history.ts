@@ -25,6 +25,8 @@ export class History {
   readonly messageIds = new Set<string>();
   /** Our ids of the calls that the chat shows as running. */
   readonly openCalls = new Set<string>();
+  /** Our ids of the text and reasoning that the chat shows of a reply that has not been added as a turn. */
+  readonly openTexts = new Set<string>();
   runId: string | undefined;
   paused = false;
   usage = NO_USAGE;
@@ -47,7 +49,12 @@ export class History {
       case EventType.RUN_FINISHED:
       case EventType.RUN_ERROR:
         this.runId = undefined;
+        this.openTexts.clear();
         this.paused = 'outcome' in event && event.outcome?.type === 'interrupt';
+        break;
+      case EventType.TEXT_MESSAGE_CHUNK:
+      case EventType.REASONING_MESSAGE_CHUNK:
+        if (event.messageId !== undefined) this.openTexts.add(event.messageId);
         break;
       case EventType.TOOL_CALL_START:
         this.openCalls.add(event.toolCallId);
@@ -66,6 +73,7 @@ export class History {
   #addTurn(added: Turn | undefined): void {
     if (!added) return;
     this.#turns.push(added);
+    this.openTexts.clear();
     if (this.queued[0]?.id === added.messages[0]?.id) this.queued.shift();
   }
 

@@ -85,10 +85,12 @@ export class Thread {
     this.emit({ type: EventType.TOOL_CALL_RESULT, messageId: crypto.randomUUID(), toolCallId, content, metadata });
   }
 
-  /** Leaves every call with a result, in the chat and for the agent. */
+  /** Leaves every call with a result, in the chat and for the agent. A reply that broke off is withdrawn. */
   endRun(ending: Ending): void {
-    const { runId, openCalls, messages } = this.history;
+    const { runId, openCalls, openTexts, messages } = this.history;
     if (runId === undefined) return;
+    for (const messageId of ending.type === 'error' ? openTexts : [])
+      this.emit(announcement({ name: 'sidescope.message_discarded', value: { messageId } }));
     const outcome = ending.type === 'cancelled' ? 'cancelled' : 'unknown';
     for (const id of openCalls) this.showResult(id, NO_ANSWER, { outcome });
     for (const id of unanswered(messages)) this.addTurn({ messages: [toolMessage(id, { outcome, text: NO_ANSWER })] });
