@@ -7,11 +7,12 @@ const IDENTITY_HEADER = /^(?:cookie|authorization)$/i;
 
 /** Stems that are telling wherever they stand, then verbs that only count as a word of their own. */
 const STATE_CHANGING = new RegExp(
-  '(?:log|sign) ?(?:out|off)|delete|remove|destroy|unsubscribe|deactivate|revoke|end ?session|' +
+  '(?:log|sign) ?(?:out|off)|delete|remove|destroy|unsubscribe|deactivate|revoke|end ?session|abmelden|deconnexion|' +
     '\\b(?:accept|activate|add|approve|archive|ban|block|buy|cancel|checkout|clear|close|confirm|create|del|disable|' +
     'disconnect|drop|enable|erase|exit|follow|invite|kill|lock|merge|move|pay|publish|purchase|purge|put|patch|reboot|' +
     'refund|reject|rename|reset|restart|restore|rotate|save|send|set|shutdown|stop|submit|subscribe|toggle|transfer|' +
-    'trash|unlink|unlock|update|verify|vote|wipe|withdraw|mutation)\\b',
+    'trash|unlink|unlock|update|verify|vote|wipe|withdraw|mutation|' +
+    'dislike|downvote|flush|impersonate|redeem|resend|revert|unfollow|unlike|unpublish|upvote)\\b',
 );
 
 export function looksStateChanging(url: string): boolean {

@@ -28,6 +28,10 @@ test('a routine read runs in smart mode, and not in manual', () => {
 
 test.each([
   '/logout',
+  '/abmelden',
+  '/admin/impersonate/5',
+  '/unfollow?user=3',
+  '/coupons/7/redeem',
   '/auth/sign-out',
   '/user/logOff.do',
   '/items/4/delete',
