@@ -32,7 +32,7 @@ export async function measureChecks(sidescope: Sidescope, exchanges: number): Pr
   }).finally(() => (scan.isDone = true));
   const waits: number[] = [];
   do {
-    waits.push((await timed(() => askWorker(page, 'searchTraffic', '', { offset: 0, limit: 50 }))).ms);
+    waits.push((await timed(() => askWorker(page, 'listTraffic', { query: '' }, { offset: 0, limit: 50 }))).ms);
     await page.waitForTimeout(250);
   } while (!scan.isDone);
   const rate = `${figure((exchanges / (await scanning).ms) * 1000)} a second`;

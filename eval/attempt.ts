@@ -20,7 +20,7 @@ export async function makeAttempt(
   const { events, timedOut } = await converse(rig, question, allowance, stop);
 
   const [{ rows }, listed, notes] = await Promise.all([
-    rig.ask('searchTraffic', '', ALL),
+    rig.ask('listTraffic', { query: '' }, ALL),
     rig.ask('listFindings'),
     rig.ask('listNotes'),
   ]);

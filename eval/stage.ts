@@ -63,7 +63,7 @@ async function browse(rig: Rig, tab: Page, user: User, paths: string[]): Promise
     { form: { username, password }, paths },
   );
   await until('the browsing to be recorded', async () => {
-    const { rows } = await rig.ask('searchTraffic', '', { offset: 0, limit: 100 });
+    const { rows } = await rig.ask('listTraffic', { query: '' }, { offset: 0, limit: 100 });
     return paths.every((path) => rows.some(({ url }) => url.endsWith(path)));
   });
   const cookie = (await tab.context().cookies()).find(({ name }) => name === SESSION_COOKIE);

@@ -43,7 +43,7 @@ export function useCheckedQuery(typed: string): CheckedQuery {
 export function useCompletions(word: Word | undefined): readonly Completion[] {
   const key = word && `${word.field}:${word.typed}`;
   const sample = async (query: string): ReturnType<Parameters<typeof completionsFor>[1]> =>
-    (await worker.searchTraffic(query, SAMPLE)).rows;
+    (await worker.listTraffic({ query }, SAMPLE)).rows;
   const { value } = useLoad(async () => ({ key, offered: word ? await completionsFor(word, sample) : [] }), [key]);
   return value !== undefined && value.key === key ? value.offered : [];
 }

@@ -20,6 +20,8 @@ export interface AuditEntry {
   exchangeId?: number;
 }
 
+export type Author = Pick<AuditEntry, 'actor' | 'sessionId' | 'callId'>;
+
 export interface AuditFilter {
   /** Matches the tool, detail, approval or result, ignoring case. */
   text?: string;

@@ -15,6 +15,11 @@ export class Expired extends Error {}
 /** The reason with which a call or a task is aborted. */
 export class Cancelled extends Error {}
 
+/** Whether an error ends the whole job, where any other ends one step. */
+export function haltsJob(error: unknown): error is NotNow | Cancelled {
+  return error instanceof NotNow || error instanceof Cancelled;
+}
+
 /** Parses what a person typed, and fails with a sentence rather than with a dump of issues. */
 export function parseOrExplain<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
   const parsed = schema.safeParse(value);

@@ -100,6 +100,18 @@ export function headerValue(headers: readonly Header[], name: string): string | 
   return headers.find(([key]) => key.length === wanted.length && key.toLowerCase() === wanted)?.[1];
 }
 
+export function headerLine([name, value]: Header): string {
+  return `${name}: ${value}`;
+}
+
+export function headerText(headers: readonly Header[]): string {
+  return headers.map(headerLine).join('\n');
+}
+
+export function withoutFragment(url: string): string {
+  return url.split('#', 1)[0] ?? '';
+}
+
 export function mediaType(headers: readonly Header[]): string {
   return (headerValue(headers, 'content-type')?.split(';', 1)[0] ?? '').trim().toLowerCase();
 }

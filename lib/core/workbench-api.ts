@@ -1,21 +1,5 @@
 import type { Annotation, Bytes, ExchangeSummary, StreamMessage } from './exchange.ts';
-
-/*
- * The pure functions that go with this API, which views call directly. Each throws a message for the tester.
- *
- * editor/tab-request.ts   toTabRequest(request: HttpRequest): TabRequest
- *                         fromTabRequest(request: TabRequest): HttpRequest
- *                         BLANK_REQUEST: TabRequest
- * editor/body-notation.ts notationFor(bytes: Bytes): BodyNotation
- *                         showBody(bytes: Bytes, notation: BodyNotation): string
- *                         typedBody(text: string, notation: BodyNotation): Bytes
- * editor/parse-request.ts looksLikeRequest(text: string): boolean
- *                         parseRequest(text: string, currentUrl?: string): { request: HttpRequest; notes: string[] }
- * editor/format-request.ts formatRequest(request: HttpRequest, format: 'curl' | 'fetch' | 'raw'): string
- * compare/line-diff.ts    diffSideBySide(left: string, right: string): { rows: DiffRow[]; coarse: boolean }
- *                         DiffRow is { changed: boolean; left?: DiffLine; right?: DiffLine }
- *                         DiffLine is { number: number; text: string }
- */
+import type { Page, Range } from './worker-api.ts';
 
 /** Pushed to views with the rest of the worker's state. Each goes up when its list should be read again. */
 export interface WorkbenchState {
@@ -49,16 +33,6 @@ export interface Listing {
   sort?: { column: SortColumn; descending: boolean };
   /** The `key` of a site map node. Only the exchanges at or below it are listed. */
   node?: string;
-}
-
-interface Slice {
-  offset: number;
-  limit: number;
-}
-
-interface Rows<Row> {
-  total: number;
-  rows: readonly Row[];
 }
 
 /** A line of the site map's tree: an origin holds folders and routes, and a folder holds more of both. */
@@ -126,18 +100,18 @@ export interface EditorTab extends Pick<TabSummary, 'id' | 'name' | 'author'> {
 
 /** The part of the worker's API behind the workbench. All of it gives real values, in or out of scope. */
 export interface WorkbenchApi {
-  listTraffic(listing: Listing, range: Slice): Promise<Rows<ExchangeSummary>>;
+  listTraffic(listing: Listing, range: Range): Promise<Page<ExchangeSummary>>;
   /** The ids of a stretch of rows, for a selection. `limit` may be `Infinity`. */
-  listTrafficIds(listing: Listing, range: Slice): Promise<number[]>;
+  listTrafficIds(listing: Listing, range: Range): Promise<number[]>;
   /** The row at which an exchange stands, or -1. */
   findTrafficRow(listing: Listing, id: number): Promise<number>;
   /** Oldest first. */
-  streamMessages(id: number, range: Slice): Promise<Rows<StreamMessage>>;
+  streamMessages(id: number, range: Range): Promise<Page<StreamMessage>>;
   /** Sets the fields that are given on each exchange. An empty text or list clears its field. */
   annotate(ids: readonly number[], changes: Annotation): Promise<void>;
 
   /** The children of a node, or the origins for `undefined`, in order. A query leaves only the routes with a match. */
-  siteMapLevel(parent: string | undefined, query: string, range: Slice): Promise<Rows<SiteNode>>;
+  siteMapLevel(parent: string | undefined, query: string, range: Range): Promise<Page<SiteNode>>;
 
   /** In the order in which they were opened. */
   listTabs(): Promise<TabSummary[]>;

@@ -71,6 +71,10 @@ export interface Range {
   limit: number;
 }
 
+export function pageIn<Row>(rows: readonly Row[], { offset, limit }: Range): Page<Row> {
+  return { total: rows.length, rows: rows.slice(offset, offset + limit) };
+}
+
 export interface ToolResult {
   outcome: Outcome;
   text: string;
@@ -104,8 +108,6 @@ export interface WorkerApi
   removeRule(rule: ScopeRule): Promise<void>;
   checkUrl(url: string): Promise<Verdict>;
 
-  /** Newest first, with real values. */
-  searchTraffic(query: string, range: Range): Promise<Page<ExchangeSummary>>;
   /** Leaves out ids that do not exist. */
   summarize(ids: readonly number[]): Promise<ExchangeSummary[]>;
   getExchange(id: number): Promise<Exchange>;

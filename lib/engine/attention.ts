@@ -20,11 +20,10 @@ export class Attention {
     const common = commonBadge(state);
     const tabs = new Set([...this.#tabs, ...state.recordedTabs]);
     this.#tabs = state.recordedTabs;
-    const own = (tabId: number): Badge | undefined =>
-      common ?? (state.recordedTabs.includes(tabId) ? RECORDING : undefined);
+    const own = (tabId: number): Badge | undefined => (this.#tabs.includes(tabId) ? (common ?? RECORDING) : undefined);
     await Promise.all([
       showBadge(common),
-      ...Array.from(tabs, (tabId) => showBadge(state.recordedTabs.includes(tabId) ? own(tabId) : undefined, tabId)),
+      ...Array.from(tabs, (tabId) => showBadge(own(tabId), tabId)),
       this.#notify(panelIsOpen ? undefined : state.approvals.at(-1)),
     ]);
   }

@@ -1,4 +1,4 @@
-import { type AuditEntry, type AuditFilter, matchesAudit } from '../core/audit.ts';
+import { type AuditEntry, type AuditFilter, type Author, matchesAudit } from '../core/audit.ts';
 import { errorMessage, NotNow } from '../core/errors.ts';
 import type { Page, Range } from '../core/worker-api.ts';
 import { type EngagementDb, keysBetween, type Write } from '../platform/storage/engagement-db.ts';
@@ -39,6 +39,11 @@ export class AuditLog {
     const { kind, callId, id } = entry;
     if (kind === 'call' && callId) this.#callIds.add(callId);
     return this.#put(entry, kind === 'call' && callId ? [{ store: 'calls', put: { callId, auditId: id } }] : []);
+  }
+
+  /** For a change that has been made. `detail` must be masked. */
+  async addSetting(detail: string, author: Author = { actor: 'tester' }): Promise<void> {
+    await this.add({ kind: 'setting', ...author, detail, outcome: 'done' });
   }
 
   update(entry: AuditEntry, changes: Partial<AuditEntry>): Promise<AuditEntry> {
@@ -111,7 +116,7 @@ export class AuditLog {
       });
     }
     if (!isOpen(entry)) this.#open.delete(auditId);
-    this.#state.setSoon(this, () => ({ auditRevision: this.#state.current.auditRevision + 1 }));
+    this.#state.raiseSoon('auditRevision');
     return entry;
   }
 }

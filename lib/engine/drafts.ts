@@ -77,6 +77,6 @@ export class Drafts {
   }
 
   #announce(): void {
-    this.#state.set({ editorRevision: this.#state.current.editorRevision + 1 });
+    this.#state.raise('editorRevision');
   }
 }

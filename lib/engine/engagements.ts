@@ -1,4 +1,4 @@
-import type { Actor } from '../core/approval.ts';
+import type { Author } from '../core/audit.ts';
 import { listenerUrls } from '../core/callbacks/listener-urls.ts';
 import { type Engagement, engagement as engagementSchema, newEngagement, type ScopeRule } from '../core/engagement.ts';
 import { Cancelled, parseOrExplain } from '../core/errors.ts';
@@ -14,12 +14,6 @@ import { Workspace } from './workspace.ts';
 
 const FIRST_NAME = 'My engagement';
 export const BY_TESTER: Author = { actor: 'tester' };
-
-interface Author {
-  actor: Actor;
-  sessionId?: string;
-  callId?: string;
-}
 
 export interface EngagementHooks extends DeskHooks {
   /** The agent server's address and an outside agent's, which are never in scope. */
@@ -135,12 +129,7 @@ export class Engagements {
       await this.#db.put('engagements', after);
       this.apply(after);
       if (after.name !== before.name) await this.#publishList();
-      await audit.add({
-        kind: 'setting',
-        ...author,
-        detail: secrets.lens.text(describeChange(before, changes)),
-        outcome: 'done',
-      });
+      await audit.addSetting(secrets.lens.text(describeChange(before, changes)), author);
     });
   }
 
@@ -187,16 +176,11 @@ export class Engagements {
     }
     this.#desk = desk;
     const { state } = this.#reporting;
-    state.set({ auditRevision: state.current.auditRevision + 1, secretsRevision: state.current.secretsRevision + 1 });
     this.apply(engagement);
     workspace.history.publish();
     workspace.findings.publish();
-    state.set({
-      report: null,
-      identitiesRevision: state.current.identitiesRevision + 1,
-      shelfRevision: state.current.shelfRevision + 1,
-      matricesRevision: state.current.matricesRevision + 1,
-    });
+    state.set({ report: null });
+    state.raise('auditRevision', 'secretsRevision', 'identitiesRevision', 'shelfRevision', 'matricesRevision');
     await desk.tasks.restore();
     await this.#publishList();
     state.flush();

@@ -16,7 +16,7 @@ import { Approvals } from './dispatch/approvals.ts';
 import { type Call, Dispatcher } from './dispatch/dispatcher.ts';
 import { Gate } from './dispatch/gate.ts';
 import { Grants } from './dispatch/grants.ts';
-import { activeEngagement, BY_TESTER, Engagements } from './engagements.ts';
+import { activeEngagement, Engagements } from './engagements.ts';
 import { Link } from './link/link.ts';
 import { parseServerUrl } from './link/server-address.ts';
 import { Problems } from './problems.ts';
@@ -123,7 +123,7 @@ export class Engine {
       desk.pages.closeAll(),
       this.chat.stopRuns(),
     ]);
-    await desk.workspace.audit.add({ kind: 'setting', ...BY_TESTER, detail: 'Stop', outcome: 'done' });
+    await desk.workspace.audit.addSetting('Stop');
   }
 
   pauseSession(sessionId: string): Promise<void> {

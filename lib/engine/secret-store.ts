@@ -34,7 +34,7 @@ export class SecretStore {
       this.#saving = Promise.resolve();
       throw error;
     });
-    this.#state.setSoon(this, () => ({ secretsRevision: this.#state.current.secretsRevision + 1 }));
+    this.#state.raiseSoon('secretsRevision');
     this.#saving = Promise.all([earlier, written]).then(() => {});
     return this.#saving;
   }

@@ -65,6 +65,6 @@ export class Shelf<S extends Store> {
 
   async #write(writes: readonly Write<S>[]): Promise<void> {
     await this.#db.write(writes);
-    this.#state.set({ shelfRevision: this.#state.current.shelfRevision + 1 });
+    this.#state.raise('shelfRevision');
   }
 }

@@ -65,7 +65,7 @@ export class SiteMap {
       if (byKey.size > MAX_ENDPOINTS) throw new Error(`A site map holds at most ${MAX_ENDPOINTS} declared endpoints.`);
       await this.#db.write(records.map((put) => ({ store: 'endpoints', put })));
       this.#endpoints = Promise.resolve([...byKey.values()]);
-      this.#state.set({ siteMapRevision: this.#state.current.siteMapRevision + 1 });
+      this.#state.raise('siteMapRevision');
       return byKey.size - known.length;
     });
   }

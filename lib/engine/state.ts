@@ -6,16 +6,17 @@ import { INITIAL_PAGE_STATE } from '../core/page/api.ts';
 import { INITIAL_CALLBACK_STATE } from '../core/callbacks/api.ts';
 import type { WorkerState } from '../core/worker-api.ts';
 
+type Revision = Extract<keyof WorkerState, `${string}Revision`>;
 type Listener = (changes: Partial<WorkerState>) => void;
 
 /** Busy fields change thousands of times a second, far faster than a view can use. */
 const BUSY_MS = 100;
 
-/** What the views and the toolbar show. The parts of the engine write to it and never read each other through it. */
+/** What the views and the toolbar show. */
 export class State {
   readonly current: WorkerState;
   readonly #listeners = new Set<Listener>();
-  #busy = new Map<object, () => Partial<WorkerState>>();
+  #busy = new Map<object | Revision, () => Partial<WorkerState>>();
 
   constructor(engagement: Engagement) {
     this.current = {
@@ -52,9 +53,18 @@ export class State {
   }
 
   /** Publishes shortly, once for all the calls that one owner makes meanwhile. */
-  setSoon(owner: object, changes: () => Partial<WorkerState>): void {
+  setSoon(owner: object | Revision, changes: () => Partial<WorkerState>): void {
     if (this.#busy.size === 0) setTimeout(() => this.flush(), BUSY_MS);
     this.#busy.set(owner, changes);
+  }
+
+  /** Has the views read these lists again. */
+  raise(...revisions: Revision[]): void {
+    this.set(this.#raised(revisions));
+  }
+
+  raiseSoon(revision: Revision): void {
+    this.setSoon(revision, () => this.#raised([revision]));
   }
 
   flush(): void {
@@ -67,5 +77,9 @@ export class State {
     this.#listeners.add(listener);
     until?.addEventListener('abort', () => this.#listeners.delete(listener));
     listener(this.current);
+  }
+
+  #raised(revisions: readonly Revision[]): Partial<WorkerState> {
+    return Object.fromEntries(revisions.map((revision) => [revision, this.current[revision] + 1]));
   }
 }

@@ -1,7 +1,7 @@
 import { exportAudit } from '../core/audit-export.ts';
 import type { ChatUpdate } from '../core/chat.ts';
 import { handleFor } from '../core/secrets/handle.ts';
-import type { Page, Range, WorkerApi } from '../core/worker-api.ts';
+import { pageIn, type WorkerApi } from '../core/worker-api.ts';
 import { createChatApi } from './chat/api.ts';
 import { renderAttachment } from './chat/attachments.ts';
 import { BY_TESTER } from './engagements.ts';
@@ -18,25 +18,20 @@ import { createScriptApi } from './scripts/api.ts';
 import { createWorkbenchApi } from './workbench-api.ts';
 import type { Workspace } from './workspace.ts';
 
-function page<Row>(all: readonly Row[], { offset, limit }: Range): Page<Row> {
-  return { total: all.length, rows: all.slice(offset, offset + limit) };
-}
-
 /** One view's requests. `closed` aborts when the view goes away. */
 export function createViewApi(engine: Engine, closed: AbortSignal, onChat: (update: ChatUpdate) => void): WorkerApi {
   const { engagements, chat, problems } = engine;
   const workspace = (): Workspace => engagements.workspace;
-  const workbench = createWorkbenchApi(engine);
 
   const changeSecrets = async (detail: string): Promise<void> => {
     await workspace().secrets.save();
-    await workspace().audit.add({ kind: 'setting', ...BY_TESTER, detail, outcome: 'done' });
+    await workspace().audit.addSetting(detail);
   };
 
   return {
     ...createChatApi(engine, closed, onChat),
     ...createFilesApi(engine),
-    ...workbench,
+    ...createWorkbenchApi(engine),
     ...createFindingsApi(engagements),
     ...createIdentitiesApi(engine),
     ...createPageApi(engine),
@@ -63,13 +58,8 @@ export function createViewApi(engine: Engine, closed: AbortSignal, onChat: (upda
     removeRule: (rule) => engagements.removeRule(rule, BY_TESTER),
     checkUrl: async (url) => workspace().scope.check(url),
 
-    searchTraffic: (query, range) => workbench.listTraffic({ query }, range),
     summarize: async (ids) => ids.flatMap((id) => workspace().traffic.summary(id) ?? []),
-    getExchange: async (id) => {
-      const exchange = await workspace().traffic.get(id);
-      if (!exchange) throw new Error(`There is no exchange #${id} in this engagement.`);
-      return exchange;
-    },
+    getExchange: async (id) => workspace().requireForTester(id),
     previewAttachment: async (draft) => {
       const { text } = await renderAttachment(draft, workspace());
       await workspace().secrets.save();
@@ -91,7 +81,7 @@ export function createViewApi(engine: Engine, closed: AbortSignal, onChat: (upda
             text.toLowerCase().includes(wanted),
           ),
         );
-      return page(matches.toReversed(), range);
+      return pageIn(matches.toReversed(), range);
     },
     addSecret: (value) => changeSecrets(`Added ${handleFor(workspace().secrets.vault.add(value).id)}`),
     setSecretMasked: (id, masked) => {

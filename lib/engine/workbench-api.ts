@@ -7,7 +7,7 @@ import { type Branch, childrenOf, routesAt } from '../core/site-map/tree.ts';
 import { sortRows } from '../core/sort-rows.ts';
 import { Pace } from '../core/traffic/search/pace.ts';
 import type { EditorTab, Listing, SiteNode, WorkbenchApi } from '../core/workbench-api.ts';
-import type { ToolResult } from '../core/worker-api.ts';
+import { pageIn, type ToolResult } from '../core/worker-api.ts';
 import type { Engine } from './engine.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -56,7 +56,7 @@ async function sendByHand(engine: Engine, workspace: Workspace, { request, origi
     while (text.startsWith('running'));
     text = text.slice(text.indexOf('\n') + 1);
   }
-  const cited = /^#(\d+) [\w-]+ http/.exec(text)?.[1];
+  const cited = /^#(\d+) \S+ http/.exec(text)?.[1];
   if (cited === undefined) throw new Error(text);
   return Number(cited);
 }
@@ -105,21 +105,18 @@ export function createWorkbenchApi(engine: Engine): WorkbenchApi {
       await Promise.all(ids.map((id) => open.annotate(id, () => changes))).finally(() => annotations++);
     },
 
-    siteMapLevel: async (parent, query, { offset, limit }) => {
-      const children = childrenOf(await routes(query), parent);
-      return {
-        total: children.length,
-        rows: children.slice(offset, offset + limit).map((branch) => describeNode(branch, workspace())),
-      };
+    siteMapLevel: async (parent, query, range) => {
+      const { total, rows: branches } = pageIn(childrenOf(await routes(query), parent), range);
+      return { total, rows: branches.map((branch) => describeNode(branch, workspace())) };
     },
 
     listTabs: () => workspace().drafts.list(),
     getTab: (id) => workspace().drafts.get(id),
     openTab: async (from) => {
-      const { traffic, drafts } = workspace();
+      const open = workspace();
+      const { drafts } = open;
       if ('request' in from) return drafts.open({ name: '', author: 'tester', request: from.request, notes: [] });
-      const { request } = (await traffic.get(from.exchangeId)) ?? {};
-      if (!request) throw new Error(`There is no exchange #${from.exchangeId} in this engagement.`);
+      const { request } = await open.requireForTester(from.exchangeId);
       const notes = request.body.incomplete ? [`The recorded body is incomplete: ${request.body.incomplete}.`] : [];
       return drafts.open({
         name: '',

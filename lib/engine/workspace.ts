@@ -114,6 +114,13 @@ export class Workspace {
     this.seenHosts.publish();
   }
 
+  /** An exchange in or out of scope. */
+  async requireForTester(id: number): Promise<Exchange> {
+    const exchange = await this.traffic.get(id);
+    if (!exchange) throw new Error(`There is no exchange #${id} in this engagement.`);
+    return exchange;
+  }
+
   /** An exchange that is in scope now, which is all that tools may read or replay. */
   async requireInScope(id: number): Promise<Exchange> {
     return this.#inScope(id, await this.traffic.get(id), ({ request }) => request.url);

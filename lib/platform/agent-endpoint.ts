@@ -1,6 +1,7 @@
 import type { RunAgentInput } from '@ag-ui/client';
-import { EventSourceParserStream, ParseError } from 'eventsource-parser/stream';
+import { ParseError } from 'eventsource-parser/stream';
 import { shorten } from '../core/describe/budget.ts';
+import { eventsIn } from './event-stream.ts';
 import type { OutsideEndpoint } from './storage/profile-db.ts';
 
 /** A local model may think for minutes before its first word. */
@@ -52,12 +53,6 @@ export async function* postRun(
     size += characters;
     if (size > MAX_REPLY_MIB * MIB) end(`Its reply passed ${MAX_REPLY_MIB} MiB.`);
   };
-  const listen = new TransformStream<string, string>({
-    transform: (chunk, controller): void => {
-      heard(chunk.length);
-      controller.enqueue(chunk);
-    },
-  });
 
   heard(0);
   try {
@@ -76,10 +71,7 @@ export async function* postRun(
     }).catch((cause: unknown) => {
       throw new Error(`It cannot be reached at ${url}. Start it, or check the URL.`, { cause });
     });
-    const messages = (await requireEventStream(response))
-      .pipeThrough(new TextDecoderStream())
-      .pipeThrough(listen)
-      .pipeThrough(new EventSourceParserStream({ maxBufferSize: MAX_EVENT_MIB * MIB }));
+    const messages = eventsIn(await requireEventStream(response), heard, MAX_EVENT_MIB * MIB);
     for await (const { data } of messages) {
       either.throwIfAborted();
       if (data !== '') yield parseEvent(data);

@@ -46,7 +46,7 @@ export function onDebugEvent(listener: Listener): void {
   typed().onEvent.addListener((session, method, params) => {
     const tabId = session.tabId ?? sharedWorkers.get(session.targetId);
     if (tabId === undefined) return;
-    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- as above
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the browser sends each method with its own parameters
     const event = { method, params } as DebugEvent;
     listener({ ...session, tabId }, event);
     for (const tap of taps) if (tap.tabId === session.tabId && !session.sessionId) tap.listener({ tabId }, event);

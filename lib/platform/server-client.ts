@@ -1,7 +1,7 @@
 import type { EventSourceMessage } from 'eventsource-parser';
-import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { HEARTBEAT_MS } from '../protocol/mcp.ts';
 import { errorReply } from '../protocol/sessions.ts';
+import { eventsIn } from './event-stream.ts';
 
 const REQUEST_LIMIT_MS = 30_000;
 
@@ -48,13 +48,7 @@ export class ServerClient {
     heard();
     const { body } = await this.#fetch('GET', path, { signal: AbortSignal.any([signal, silence.signal]) });
     if (!body) throw new Error('The agent server sent an empty stream.');
-    const listen = new TransformStream<string, string>({
-      transform: (chunk, controller): void => {
-        heard();
-        controller.enqueue(chunk);
-      },
-    });
-    return body.pipeThrough(new TextDecoderStream()).pipeThrough(listen).pipeThrough(new EventSourceParserStream());
+    return eventsIn(body, heard);
   }
 
   async #fetch(method: string, path: string, { body, headers, signal }: Options): Promise<Response> {

@@ -85,7 +85,7 @@ const load = (url, init) =>
         ),
     [url, init],
   );
-const count = async (query) => (await view.ask('searchTraffic', query, { offset: 0, limit: 1 })).total;
+const count = async (query) => (await view.ask('listTraffic', { query }, { offset: 0, limit: 1 })).total;
 
 test('has the first request of a page that the launcher opened', async () => {
   expect((await sidescope.call('search_traffic', { query: 'body:home' })).text).toMatch(/^1 match\n#1 GET/);

@@ -50,7 +50,9 @@ test(
     };
     const patiently = (method, ...args) => vi.waitFor(() => view.ask(method, ...args), PATIENT);
     const stored = async () =>
-      (await patiently('searchTraffic', '', { offset: 0, limit: 100_000 })).rows.map(({ id, url }) => `${id} ${url}`);
+      (await patiently('listTraffic', { query: '' }, { offset: 0, limit: 100_000 })).rows.map(
+        ({ id, url }) => `${id} ${url}`,
+      );
     const expectedChat = new Map();
     const tally = { unknownSteps: 0, unknownCalls: 0, missedInFlight: 0 };
 

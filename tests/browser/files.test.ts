@@ -52,7 +52,7 @@ describe('in the worker', () => {
     const read = async (call) => (await (await globalThis.view.ask(...call)).bytes()).toBase64();
     return Buffer.from(await view.page.evaluate(read, [method, args]), 'base64');
   }
-  const rows = async (query = '') => (await view.ask('searchTraffic', query, ALL)).rows;
+  const rows = async (query = '') => (await view.ask('listTraffic', { query }, ALL)).rows;
   const everything = async () => Promise.all((await rows()).map(({ id }) => view.ask('getExchange', id)));
   const include = (text) => view.ask('addRules', [{ effect: 'include', text }]);
   const databases = () =>

@@ -62,7 +62,7 @@ test('a batch is spaced at the default rate, beside other tools, and gives paged
   expect(await settled(task, { offset: 19 })).toMatch(/\n#\d+ GET \S+\/item\/19 200 2B, from #\d+$/);
   sentOnceEach();
 
-  const { rows } = await panel.ask('searchTraffic', 'source:agent', { offset: 0, limit: ITEMS });
+  const { rows } = await panel.ask('listTraffic', { query: 'source:agent' }, { offset: 0, limit: ITEMS });
   const times = rows.map(({ startedAt }) => startedAt).toSorted((a, b) => a - b);
   expect(Math.min(...times.slice(1).map((time, index) => time - times[index]))).toBeGreaterThanOrEqual(95);
 });

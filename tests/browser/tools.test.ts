@@ -137,6 +137,7 @@ describe('the workbench', () => {
     expect(await view.audit({ kind: 'request' })).toMatchObject(
       [first, second].map(() => ({ actor: 'tester', approval: 'by hand' })),
     );
+    expect(await send(id, { method: 'M.X', url: target.origin })).toHaveProperty('exchangeId');
   });
 
   test("sends the agent's draft only when the tester does, and logs no credential", async () => {

@@ -56,7 +56,7 @@ export async function connectView(context, name: 'view' | 'panel' = 'view') {
     },
     /** The newest match of a query, with real values, once there is one. */
     async exchange(query) {
-      const newest = async () => (await ask('searchTraffic', query, { offset: 0, limit: 1 })).rows[0];
+      const newest = async () => (await ask('listTraffic', { query }, { offset: 0, limit: 1 })).rows[0];
       const { id } = await vi.waitUntil(newest, { timeout: 15_000 });
       return ask('getExchange', id);
     },

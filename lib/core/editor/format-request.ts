@@ -1,9 +1,9 @@
 import { exactText, textBody, toByteString } from '../body-text.ts';
-import { headerValue, type HttpRequest } from '../exchange.ts';
+import { headerLine, headerValue, type HttpRequest } from '../exchange.ts';
+import { HTTP_TOKEN } from '../request/sendable.ts';
 import { hexEscape } from './body-notation.ts';
 import { portable } from './tab-request.ts';
 
-const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 /** Linux takes at most 128 KiB in one argument. */
 const MAX_ARGUMENT_BYTES = 100_000;
 /** A terminal acts on control characters as they are pasted, and format characters can hide or reorder text. */
@@ -72,7 +72,7 @@ function asRaw({ method, url, headers, body: { bytes } }: HttpRequest): string {
   return [
     `${method} ${target.startsWith('/') ? '' : '/'}${target} HTTP/1.1`,
     ...(headerValue(headers, 'host') === undefined ? [`Host: ${host}`] : []),
-    ...headers.map(([name, value]) => `${name}: ${value}`),
+    ...headers.map(headerLine),
     ...(bytes.length > 0 ? [`Content-Length: ${bytes.length}`] : []),
     '',
     text,
@@ -86,7 +86,7 @@ export function formatRequest(given: HttpRequest, format: keyof typeof FORMATS):
   const { method, url, headers, body } = request;
   // curl would take an address that starts with a dash as an option, and a header that starts with @ as a file.
   if (!/^https?:\/\//i.test(url)) throw new Error('Only a request with a whole http or https URL can be copied.');
-  const badName = [method, ...headers.map(([name]) => name)].find((name) => !TOKEN.test(name));
+  const badName = [method, ...headers.map(([name]) => name)].find((name) => !HTTP_TOKEN.test(name));
   if (badName !== undefined) throw new Error(`"${badName.slice(0, 40)}" is not a valid method or header name.`);
   if (/[\0\r\n]/.test(url + headers.join())) throw new Error('The URL or a header holds a line break or a NUL.');
   if (body.incomplete) throw new Error(`The body is incomplete (${body.incomplete}), so a copy would not be the same.`);

@@ -1,5 +1,5 @@
 import { fromByteString, textBody, toByteString } from '../body-text.ts';
-import { type Header, headerValue, type HttpRequest } from '../exchange.ts';
+import { type Header, headerValue, type HttpRequest, withoutFragment } from '../exchange.ts';
 import { type CurlOption, curlOptions, HARMLESS } from './curl-options.ts';
 import { bashWords, cmdWords } from './shell-words.ts';
 
@@ -63,7 +63,7 @@ function headersOf(lines: readonly string[], implied: Record<string, string | un
 function addressOf(addresses: readonly string[], query: readonly string[]): string {
   const address = addresses.find((word) => /^https?:\/\//i.test(word)) ?? addresses[0];
   if (address === undefined) throw new Error('This curl command has no URL. Copy the whole command.');
-  const [url = ''] = (/^[a-z][a-z\d+.-]*:\/\//i.test(address) ? address : `http://${address}`).split('#', 1);
+  const url = withoutFragment(/^[a-z][a-z\d+.-]*:\/\//i.test(address) ? address : `http://${address}`);
   if (!/^https?:/i.test(url)) throw new Error('Only http and https URLs can be opened.');
   return asText(query.length === 0 ? url : `${url}${url.includes('?') ? '&' : '?'}${query.join('&')}`);
 }

@@ -1,8 +1,6 @@
 import { exactText } from '../body-text.ts';
-import { type Bytes, type Exchange, type Header, headerValues, type HttpRequest } from '../exchange.ts';
+import { type Bytes, type Exchange, headerLine, headerValues, type HttpRequest } from '../exchange.ts';
 import { withoutFraming } from '../request/edits.ts';
-
-const asLines = (headers: readonly Header[]): string[] => headers.map(([name, value]) => `${name}: ${value}`);
 
 function bodyArguments(bytes: Bytes, original: HttpRequest | undefined): { body?: string; body_base64?: string } {
   const base64 = bytes.toBase64();
@@ -18,7 +16,7 @@ export function callFor(
 ): { tool: string; args: Record<string, unknown> } {
   const { method, url, headers } = request;
   const body = bodyArguments(request.body.bytes, origin?.request);
-  if (!origin) return { tool: 'send_request', args: { method, url, headers: asLines(headers), ...body } };
+  if (!origin) return { tool: 'send_request', args: { method, url, headers: headers.map(headerLine), ...body } };
   const recorded = withoutFraming(origin.request).headers;
   const changed = headers.filter(
     ([name]) =>
@@ -28,6 +26,6 @@ export function callFor(
   const removed = recorded.map(([name]) => name).filter((name) => headerValues(headers, name).length === 0);
   return {
     tool: 'replay_request',
-    args: { id: origin.id, method, url, set_headers: asLines(changed), remove_headers: removed, ...body },
+    args: { id: origin.id, method, url, set_headers: changed.map(headerLine), remove_headers: removed, ...body },
   };
 }

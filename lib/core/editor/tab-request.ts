@@ -1,4 +1,4 @@
-import type { HttpRequest } from '../exchange.ts';
+import { headerText, type HttpRequest } from '../exchange.ts';
 import { withoutFraming } from '../request/edits.ts';
 import { parseHeaderLine } from '../request/order.ts';
 import { overridesHost } from '../request/sendable.ts';
@@ -23,8 +23,7 @@ export function portable(request: HttpRequest): HttpRequest {
 
 export function toTabRequest(request: HttpRequest): TabRequest {
   const { method, url, headers, body } = portable(request);
-  const lines = headers.map(([name, value]) => `${name}: ${value}`);
-  return { method, url, headers: lines.join('\n'), body: body.bytes, notation: notationFor(body.bytes) };
+  return { method, url, headers: headerText(headers), body: body.bytes, notation: notationFor(body.bytes) };
 }
 
 export function fromTabRequest({ method, url, headers, body }: TabRequest): HttpRequest {

@@ -1,12 +1,12 @@
 import { headerValue, type HttpRequest } from '../exchange.ts';
 
-const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
+export const HTTP_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 const FORBIDDEN_METHODS = new Set(['CONNECT', 'TRACE', 'TRACK']);
 const UPPER_CASED_METHODS = new Set(['DELETE', 'GET', 'HEAD', 'OPTIONS', 'POST', 'PUT']);
 
 function methodFault({ method, body }: HttpRequest): string | undefined {
   const upper = method.toUpperCase();
-  if (!TOKEN.test(method)) return `"${method.slice(0, 40)}" is not an HTTP method`;
+  if (!HTTP_TOKEN.test(method)) return `"${method.slice(0, 40)}" is not an HTTP method`;
   if (FORBIDDEN_METHODS.has(upper)) return `a browser cannot send ${upper}`;
   if (method !== upper && UPPER_CASED_METHODS.has(upper))
     return `the browser would change the method to ${upper}; write that`;
@@ -37,7 +37,7 @@ function urlFault(written: string): string | undefined {
 function headerFault({ headers, body, url }: HttpRequest, protocol: string): string | undefined {
   const seen = new Set<string>();
   for (const [name, value] of headers) {
-    if (!TOKEN.test(name)) return `"${name.slice(0, 40)}" is not a header name`;
+    if (!HTTP_TOKEN.test(name)) return `"${name.slice(0, 40)}" is not a header name`;
     if (/[\0\r\n]/.test(value)) return `the ${name} header holds a line break or a NUL, which a browser cannot send`;
     if (seen.has(name.toLowerCase())) return `a browser cannot send ${name} twice; give it once in set_headers`;
     seen.add(name.toLowerCase());

@@ -3,7 +3,6 @@ import type { ChatUpdate } from '../../core/chat.ts';
 import { parseOrExplain } from '../../core/errors.ts';
 import { modelSetup } from '../../protocol/model.ts';
 import { skillList } from '../../protocol/sessions.ts';
-import { BY_TESTER } from '../engagements.ts';
 import type { Engine } from '../engine.ts';
 
 /** `closed` aborts when the view goes away. */
@@ -16,8 +15,7 @@ export function createChatApi(engine: Engine, closed: AbortSignal, onChat: (upda
     engagements.apply();
     await chat.outside.stopAll();
     const origin = URL.parse(chat.endpoint.current?.url ?? '')?.origin;
-    const detail = `Outside agent: ${origin ?? 'none'}`;
-    await engagements.workspace.audit.add({ kind: 'setting', ...BY_TESTER, detail, outcome: 'done' });
+    await engagements.workspace.audit.addSetting(`Outside agent: ${origin ?? 'none'}`);
   }
 
   return {

@@ -1,6 +1,7 @@
 import type { DraftAttachment } from '../../core/chat.ts';
 import { RESULT_TOKENS, shorten } from '../../core/describe/budget.ts';
 import { describeExchange } from '../../core/describe/exchange.ts';
+import { withoutFragment } from '../../core/exchange.ts';
 import { maskExchange } from '../../core/masked-exchange.ts';
 import { parseQuery } from '../../core/query/parse.ts';
 import type { Pointed } from '../../platform/send-gesture.ts';
@@ -25,7 +26,7 @@ export async function renderAttachment(draft: DraftAttachment, workspace: Worksp
 }
 
 async function latestExchange(address: string, { traffic }: Workspace): Promise<number | undefined> {
-  const [url = address] = address.split('#', 1);
+  const url = withoutFragment(address);
   const ids = await traffic.search(parseQuery(`url:${JSON.stringify(url.slice(0, 500))}`));
   const matches = ids.filter((id) => traffic.summary(id)?.url === url);
   return matches.find((id) => traffic.summary(id)?.source === 'browser') ?? matches[0];

@@ -17,6 +17,7 @@ import { callbackCapabilities, callbackPlanning } from '../callbacks/capabilitie
 import { scriptCapabilities, scriptPlanning } from '../scripts/capabilities.ts';
 import type { Workspace } from '../workspace.ts';
 import { maskedTraffic, tokenReader } from './masked-view.ts';
+import { jobOf } from './use.ts';
 
 export interface Surroundings {
   engagements: Engagements;
@@ -96,10 +97,7 @@ function makers(
     secrets: () => ({ mask: (text) => workspace.secrets.lens.text(text) }),
     egress: () => ({ send: (order, options) => egress.send(order, options?.followRedirects ?? false, warrant) }),
     tasks: () => tasks.controls(warrant),
-    job: () => {
-      if (!job) throw new Error('Only a background tool has a job.');
-      return job;
-    },
+    job: () => jobOf(use),
   };
 }
 

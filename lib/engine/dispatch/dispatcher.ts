@@ -4,6 +4,7 @@ import { onlyReads } from '../../catalog/tool.ts';
 import type { Caller, Permit } from '../../core/approval.ts';
 import type { AuditEntry } from '../../core/audit.ts';
 import { shorten } from '../../core/describe/budget.ts';
+import { dropOldest } from '../../core/drop-oldest.ts';
 import { Cancelled, Denied, errorMessage, Expired } from '../../core/errors.ts';
 import { unlessAborted, within } from '../../core/waiting.ts';
 import type { ToolResult } from '../../core/worker-api.ts';
@@ -130,8 +131,7 @@ export class Dispatcher {
     const { id } = desk.workspace.engagement;
     const first = this.#engagementOf.get(callId) ?? id;
     this.#engagementOf.set(callId, first);
-    for (const old of this.#engagementOf.keys().take(this.#engagementOf.size > CALLS_REMEMBERED ? 1 : 0))
-      this.#engagementOf.delete(old);
+    dropOldest(this.#engagementOf, CALLS_REMEMBERED);
     return first !== id;
   }
 

@@ -10,5 +10,10 @@ export interface Use {
   job?: Job;
 }
 
+export function jobOf({ job }: Use): Job {
+  if (!job) throw new Error('Only a background tool has a job.');
+  return job;
+}
+
 /** A capability is made only for a tool that needs it. */
 export type Makers<Capabilities> = { [Name in keyof Capabilities]: () => Capabilities[Name] };

@@ -1,5 +1,5 @@
 import type { RulesOfEngagement } from '../../core/engagement.ts';
-import { Cancelled, errorMessage, NotNow } from '../../core/errors.ts';
+import { errorMessage, haltsJob, NotNow } from '../../core/errors.ts';
 import { Pacer } from '../../core/pacer.ts';
 import type { TaskRecord, TaskResult } from '../../core/task.ts';
 import type { Job } from '../../tools/handler.ts';
@@ -52,7 +52,7 @@ export function createJob({ record, steps, halted, rules, onProgress }: JobOptio
       outcome = await step();
     } catch (error) {
       // Egress raises these two only when nothing has left, so the step stays to be done.
-      if (error instanceof NotNow || error instanceof Cancelled) throw error;
+      if (haltsJob(error)) throw error;
       outcome = { text: `Step ${index + 1} was skipped. ${errorMessage(error)}`, group: 'skipped' };
     } finally {
       await steps.end(index, outcome, record.requestsSent);
