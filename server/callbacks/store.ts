@@ -1,6 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { CompactEncrypt, importJWK } from 'jose';
-import type { Kysely } from 'kysely';
 import type { Logger } from 'pino';
 import {
   ADDRESS_LIFE_DAYS,
@@ -15,7 +14,7 @@ import {
   SEALING,
 } from '../../lib/protocol/callbacks.ts';
 import { Refusal } from '../refusal.ts';
-import type { Database, Tables } from '../store/schema.ts';
+import type { Database } from '../store/schema.ts';
 import type { CallbackTables } from './tables.ts';
 
 export const ID_LENGTH = 24;
@@ -24,12 +23,12 @@ const MOST_UNCOLLECTED = 2000;
 
 /** Each device's addresses, and the sealed requests that wait for it. Nothing here can open one. */
 export class CallbackStore {
-  readonly #db: Kysely<Tables & CallbackTables>;
+  readonly #db: Database;
   readonly #log: Logger;
 
   constructor(db: Database, log: Logger) {
     this.#log = log;
-    this.#db = db.$extendTables<{ [Name in keyof CallbackTables]: CallbackTables[Name] }>();
+    this.#db = db;
   }
 
   async create(device: string, { inbox, key, count }: AddressOrder): Promise<string[]> {

@@ -1,10 +1,8 @@
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { Client } from '@modelcontextprotocol/client';
 import { outcome, OUTCOME_META, type Outcome } from '../../lib/protocol/mcp.ts';
-import { IMPLEMENTATION } from '../hub/implementation.ts';
+import { IMPLEMENTATION, NO_TIMEOUT_MS } from '../hub/implementation.ts';
 import type { Instance } from './instance.ts';
-
-/** The longest that a timer can wait. An approval or a slow tool outlasts the client's usual minute. */
-const NO_TIMEOUT_MS = 2 ** 31 - 1;
+import { transportTo } from './mcp-transport.ts';
 
 interface ToolReply {
   text: string;
@@ -14,18 +12,15 @@ interface ToolReply {
 
 /** Calls one tool over `/mcp`, as any outside MCP client would. */
 export async function callTool(
-  { url, token }: Instance,
+  instance: Instance,
   call: { name: string; arguments: Record<string, unknown> },
   signal?: AbortSignal,
 ): Promise<ToolReply> {
   const client = new Client(IMPLEMENTATION);
-  const requestInit = {
-    headers: { Authorization: `Bearer ${token}`, Prefer: `wait=${Math.floor(NO_TIMEOUT_MS / 1000)}` },
-  };
   // The client would otherwise wait for ever on a stream that has broken.
   const broken = Promise.withResolvers<never>();
   try {
-    await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', url), { requestInit }), { signal });
+    await client.connect(transportTo(instance, { Prefer: `wait=${Math.floor(NO_TIMEOUT_MS / 1000)}` }), { signal });
     // oxlint-disable-next-line unicorn/prefer-add-event-listener -- the client has no such method
     client.onerror = broken.reject;
     const result = await Promise.race([broken.promise, client.callTool(call, { timeout: NO_TIMEOUT_MS, signal })]);

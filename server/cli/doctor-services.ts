@@ -1,4 +1,4 @@
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { Client } from '@modelcontextprotocol/client';
 import { modelStatus } from '../../lib/protocol/model.ts';
 import { IMPLEMENTATION } from '../hub/implementation.ts';
 import { askModel } from '../models/ask.ts';
@@ -8,6 +8,7 @@ import { ModelSettings, type ModelChoice } from '../models/settings.ts';
 import { traitsOf } from '../models/traits.ts';
 import type { Verdict } from './doctor-machine.ts';
 import { request, type Instance } from './instance.ts';
+import { transportTo } from './mcp-transport.ts';
 
 const MODEL_WAIT_S = 90;
 
@@ -15,9 +16,8 @@ const MODEL_WAIT_S = 90;
 export async function checkPairing(instance: Instance | undefined): Promise<Verdict> {
   if (!instance) return { note: '"sidescope start" pairs its own browser. "sidescope serve" prints a code for yours.' };
   const client = new Client(IMPLEMENTATION);
-  const requestInit = { headers: { Authorization: `Bearer ${instance.token}` } };
   try {
-    await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', instance.url), { requestInit }));
+    await client.connect(transportTo(instance));
     const { tools } = await client.listTools();
     return { ok: `A browser is connected, with ${tools.length} tools` };
   } catch (cause) {

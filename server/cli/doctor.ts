@@ -1,3 +1,4 @@
+import { errorMessage } from '../error-message.ts';
 import { checkBrowser, checkDataFolder, checkExtension, checkPort, type Verdict } from './doctor-machine.ts';
 import { checkModel, checkPairing } from './doctor-services.ts';
 import { findInstance } from './instance.ts';
@@ -36,7 +37,7 @@ export async function doctor({ dataDir, port, browser }: DoctorOptions): Promise
       if ('ok' in verdict) printLine('ok', name, verdict.ok);
       else printLine('note', name, verdict.note);
     } catch (error) {
-      printLine('WRONG', name, error instanceof Error ? error.message : String(error));
+      printLine('WRONG', name, errorMessage(error));
       process.exitCode = 1;
     }
   }

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { Client } from '@modelcontextprotocol/client';
 import { IMPLEMENTATION } from '../hub/implementation.ts';
 import { findInstance } from './instance.ts';
+import { transportTo } from './mcp-transport.ts';
 
 const RETRY_MS = 1000;
 
@@ -37,12 +38,11 @@ export class Upstream {
   }
 
   async #connect(): Promise<Client> {
-    const { url, token } = await findInstance(this.#dataDir);
+    const instance = await findInstance(this.#dataDir);
     const client = new Client(IMPLEMENTATION, { versionNegotiation: { mode: 'auto' } });
     client.setNotificationHandler('notifications/tools/list_changed', this.#onToolsChanged);
-    const requestInit = { headers: { Authorization: `Bearer ${token}` } };
     try {
-      await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', url), { requestInit }));
+      await client.connect(transportTo(instance));
       const { closed } = await client.listen({ toolsListChanged: true });
       // The end of this stream is the sign that the instance has gone, and that its port may be another's by now.
       void closed.then(() => {

@@ -1,6 +1,7 @@
 import type { Client, Progress } from '@modelcontextprotocol/client';
 import type { CallToolRequest, CallToolResult, Server, ServerContext, Tool } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { errorMessage } from '../error-message.ts';
 import { CHECK_FIRST, errorResult } from '../hub/deliver.ts';
 import { createOutsideServer } from '../hub/outside-server.ts';
 import { SkillLibrary } from '../skills/library.ts';
@@ -19,8 +20,6 @@ const STATUS_TOOL: Tool = {
   inputSchema: { type: 'object', properties: {} },
   annotations: { readOnlyHint: true, openWorldHint: false },
 };
-
-const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** Serves one MCP client over standard input and output, until it goes. */
 export async function bridge(dataDir: string): Promise<void> {
@@ -54,7 +53,7 @@ export async function bridge(dataDir: string): Promise<void> {
         return { tools: await listTools().catch(() => lastListed) };
       });
       server.setRequestHandler('tools/call', (request, context) =>
-        callTool(request, context).catch((error: unknown) => errorResult('failed', messageOf(error))),
+        callTool(request, context).catch((error: unknown) => errorResult('failed', errorMessage(error))),
       );
       return server;
     },
@@ -79,6 +78,9 @@ async function relay(
     const request = { method: 'tools/call', params: { name, arguments: args } } as const;
     return await client.request(request, { signal, onprogress, timeout: CALL_TIMEOUT_MS });
   } catch (error) {
-    return errorResult('unknown', `Sidescope stopped answering during the call (${messageOf(error)}). ${CHECK_FIRST}`);
+    return errorResult(
+      'unknown',
+      `Sidescope stopped answering during the call (${errorMessage(error)}). ${CHECK_FIRST}`,
+    );
   }
 }

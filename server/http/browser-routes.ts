@@ -15,8 +15,8 @@ export function browserRoutes(services: Services): Hono<Authenticated> {
 
   const routes = new Hono<Authenticated>();
   routes.get('/', (c) =>
-    openStream(c, services, (stream, ended) => {
-      const send: SendDown = (event, data) => void stream.write(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`);
+    openStream(c, services, (write, ended) => {
+      const send: SendDown = (event, data) => void write(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`);
       return switchboard.serve(c.var, send, ended);
     }),
   );

@@ -17,9 +17,8 @@ export function eventRoutes(services: Services): Hono<Authenticated> {
       c.req.query('session'),
       c.req.header('Last-Event-ID'),
     );
-    return openStream(c, services, async (stream, ended) => {
-      for await (const page of services.sessions.feed.follow(cursor, ended))
-        await stream.write(page.map(toFrame).join(''));
+    return openStream(c, services, async (write, ended) => {
+      for await (const page of services.sessions.feed.follow(cursor, ended)) await write(page.map(toFrame).join(''));
     });
   });
   return routes;

@@ -9,17 +9,13 @@ import type { Authenticated, Services } from './context.ts';
 const MAX_UNREAD_BYTES = 32 * 1024 * 1024;
 
 /** Each write resolves once the client has room for more, or the stream has ended. */
-export interface EventStream {
-  write(text: string): Promise<void>;
-  /** Every field is one line. */
-  writeSSE(message: { event?: string; id?: string; data: string }): Promise<void>;
-}
+type Write = (text: string) => Promise<void>;
 
 /** Streams until `serve` returns. Its signal aborts when the client leaves or is cut off, or the server closes. */
 export function openStream(
   c: Context<Authenticated>,
   services: Services,
-  serve: (stream: EventStream, ended: AbortSignal) => Promise<void>,
+  serve: (write: Write, ended: AbortSignal) => Promise<void>,
 ): Response {
   const { closing, log } = services;
   const { outgoing } = c.env;
@@ -35,14 +31,12 @@ export function openStream(
     if (outgoing.writableLength > MAX_UNREAD_BYTES) return cutSlowReader(outgoing, services);
     if (!outgoing.write(text)) await drains.until(() => !outgoing.writableNeedDrain || undefined, ended.signal);
   }
-  const writeSSE: EventStream['writeSSE'] = ({ event, id, data }) =>
-    write(`${event ? `event: ${event}\n` : ''}${id ? `id: ${id}\n` : ''}data: ${data}\n\n`);
 
   // Without the last header, nginx would hold events back.
   const headers = { 'Content-Type': 'text/event-stream', 'Cache-Control': 'no-cache', 'X-Accel-Buffering': 'no' };
   outgoing.writeHead(200, headers).flushHeaders();
   const heartbeat = setInterval(() => void write(':\n\n'), HEARTBEAT_MS);
-  void serve({ write, writeSSE }, ended.signal)
+  void serve(write, ended.signal)
     .catch((error: unknown) => {
       if (!ended.signal.aborted) log.warn({ route: c.req.path, error }, 'stream failed');
     })

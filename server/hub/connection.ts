@@ -5,7 +5,7 @@ import type { z } from 'zod';
 import { CALL_META, MASK_METHOD, maskResult, OUTSIDE_SESSION } from '../../lib/protocol/mcp.ts';
 import type { CallMeta, mcpStreamEvents } from '../../lib/protocol/mcp.ts';
 import { REPORT_METHOD, reportResult } from '../../lib/protocol/report.ts';
-import { IMPLEMENTATION } from './implementation.ts';
+import { IMPLEMENTATION, NO_TIMEOUT_MS } from './implementation.ts';
 import type { ToolList, ToolLists } from './tool-lists.ts';
 
 type StreamEvents = typeof mcpStreamEvents;
@@ -21,9 +21,6 @@ export interface ToolCall extends CallMeta {
   name: string;
   args: Record<string, unknown>;
 }
-
-/** The SDK insists on a time-out, and this is the longest that a timer can hold. */
-const NO_TIMEOUT = 2 ** 31 - 1;
 
 /** One browser's dial-out stream, and the MCP client that speaks over it. */
 export class Connection {
@@ -95,7 +92,7 @@ export class Connection {
 
   call({ id, sessionId, name, args }: ToolCall, signal: AbortSignal): Promise<CallToolResult> {
     const params = { name, arguments: args, _meta: { [CALL_META]: { id, sessionId } } };
-    const options = { signal, timeout: NO_TIMEOUT, relatedRequestId: sessionId };
+    const options = { signal, timeout: NO_TIMEOUT_MS, relatedRequestId: sessionId };
     return this.#client.request({ method: 'tools/call', params }, options);
   }
 

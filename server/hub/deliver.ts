@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { outcome, OUTCOME_META, type Outcome } from '../../lib/protocol/mcp.ts';
 import { Dropped } from '../cluster/requests.ts';
+import { errorMessage } from '../error-message.ts';
 import type { Browser } from './browser.ts';
 import type { ToolCall } from './connection.ts';
 import type { Hub } from './hub.ts';
@@ -69,7 +70,7 @@ export async function attempt(
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof Dropped || cancel.signal.aborted) return undefined;
-    return errorResult('failed', error instanceof Error ? error.message : String(error));
+    return errorResult('failed', errorMessage(error));
   } finally {
     signal.removeEventListener('abort', onAbort);
     settled.abort();

@@ -1,5 +1,6 @@
 import { OUTSIDE_SESSION } from '../../lib/protocol/mcp.ts';
 import { REPORT_TOOL, type ReportFormat } from '../../lib/protocol/report.ts';
+import { errorMessage } from '../error-message.ts';
 import { Refusal } from '../refusal.ts';
 import { deliver, newCallId, readResult } from './deliver.ts';
 import type { Hub } from './hub.ts';
@@ -37,10 +38,9 @@ export async function fetchReport(
     return (await hub.ask({ ...session, device }, (connection) => connection.report(id, signal), signal)).text;
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    const cause = error instanceof Error ? error.message : String(error);
     throw new Refusal(
       502,
-      `The browser did not hand the report over (${cause}). Try again, or download it from Findings.`,
+      `The browser did not hand the report over (${errorMessage(error)}). Try again, or download it from Findings.`,
     );
   }
 }

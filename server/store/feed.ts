@@ -24,7 +24,6 @@ interface Follower {
 export class Feed {
   /** By this replica. */
   storedCount = 0;
-  followerCount = 0;
   readonly #db: Database;
   readonly #news: Topic<News>;
   readonly #followers = new Map<string, Set<Follower>>();
@@ -62,7 +61,6 @@ export class Feed {
     const wake = (): void => follower.wake();
     const followers = this.#followers.get(from.account) ?? new Set();
     this.#followers.set(from.account, followers.add(follower));
-    this.followerCount++;
     signal.addEventListener('abort', wake);
     try {
       while (!signal.aborted) {
@@ -74,7 +72,6 @@ export class Feed {
       }
     } finally {
       signal.removeEventListener('abort', wake);
-      this.followerCount--;
       followers.delete(follower);
       if (followers.size === 0) this.#followers.delete(from.account);
     }

@@ -1,5 +1,6 @@
 import type { Kysely } from 'kysely';
 import type { AccountTables } from '../auth/tables.ts';
+import type { CallbackTables } from '../callbacks/tables.ts';
 
 export interface SessionRow {
   /** From `keyOf`. */
@@ -24,7 +25,7 @@ export interface SessionRow {
 }
 
 /** JSON is kept as text, because PostgreSQL's `jsonb` rejects NUL and lone surrogates. */
-export interface Tables extends AccountTables {
+export interface Tables extends AccountTables, CallbackTables {
   sessions: SessionRow;
   /** `position` orders the events of all an account's sessions. */
   events: { account: string; position: number; session_key: string; sequence: number; event: string };

@@ -15,11 +15,11 @@ test('a writer that does not wait for its reader is held to a bounded buffer', a
   };
   const held = Promise.withResolvers();
   const app = new Hono().get('/', (c) =>
-    openStream(c, services, async (stream, ended) => {
+    openStream(c, services, async (write, ended) => {
       const data = 'x'.repeat(MIB);
       let most = 0;
       for (let n = 0; n < 100; n++) {
-        void stream.writeSSE({ data });
+        void write(data);
         most = Math.max(most, c.env.outgoing.writableLength);
       }
       await once(ended, 'abort');

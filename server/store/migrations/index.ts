@@ -1,7 +1,7 @@
 import type { Migration } from 'kysely/migration';
-import { createCallbackTables } from '../../callbacks/tables.ts';
 import { createFirstTables } from './001-first-tables.ts';
 import { addThreads } from './002-threads.ts';
+import { createCallbackTables } from './003-callbacks.ts';
 import { addAccounts } from './004-accounts.ts';
 import { prepareForReplicas } from './005-replicas.ts';
 
