@@ -34,10 +34,10 @@ export class Operations {
   async start(): Promise<void> {
     // The library is loaded only for a server that can be scraped.
     if (this.settings.metricsToken) this.metrics = new (await import('./metrics.ts')).Metrics(this.#figures());
-    const { jobs, storage, agent, log } = this.#parts;
+    const { jobs, storage, sessions, log } = this.#parts;
     const days = this.settings.retentionDays;
     if (days) {
-      await jobs.every('retention', RETENTION_EVERY_SECONDS, () => deleteIdleSessions(storage.db, agent, days, log));
+      await jobs.every('retention', RETENTION_EVERY_SECONDS, () => deleteIdleSessions(storage.db, sessions, days, log));
     }
   }
 

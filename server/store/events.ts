@@ -1,4 +1,5 @@
 import { EventType, type AGUIEvent } from '@ag-ui/core';
+import { sql } from 'kysely';
 import type { Database, Tables } from './schema.ts';
 
 export type EventRow = Tables['events'];
@@ -81,11 +82,21 @@ export async function markEvents(db: Database, sessionKey: string): Promise<void
     .leftJoin('events as next', (join) =>
       join
         .onRef('next.session_key', '=', 'events.session_key')
-        .on((sql) => sql('next.sequence', '=', sql('events.sequence', '+', 1)))
-        .on((sql) => sql('next.position', '=', sql('events.position', '+', 1))),
+        .on((row) => row('next.sequence', '=', row('events.sequence', '+', 1)))
+        .on((row) => row('next.position', '=', row('events.position', '+', 1))),
     )
     .select(['events.session_key', 'events.sequence', 'events.position'])
     .where('events.session_key', '=', sessionKey)
     .where('next.position', 'is', null);
   await db.insertInto('event_marks').columns(['session_key', 'sequence', 'position']).expression(stretchEnds).execute();
+}
+
+/** Drops a session's marks once no event of its account is older. To resume from them is then to start at the first. */
+export async function dropSpentMarks(db: Database): Promise<void> {
+  await sql`
+    delete from event_marks where session_key in (
+      select session_key
+      from (select session_key, max(position) as last from event_marks group by session_key) as marked
+      join accounts on substr(session_key, 1, length(accounts.id) + 1) = accounts.id || '/'
+      where not exists (select 1 from events where account = accounts.id and position < marked.last))`.execute(db);
 }

@@ -68,11 +68,6 @@ export class SessionStore {
     return (engagementId === undefined ? all : all.where('engagement_id', '=', engagementId)).execute();
   }
 
-  /** Of all accounts. */
-  listRunning(): Promise<SessionRow[]> {
-    return this.#db.selectFrom('sessions').selectAll().where('run_id', 'is not', null).execute();
-  }
-
   /**
    * Changes a session: all of it is stored or none, and only then is it streamed. A run that it starts becomes a job in
    * the same transaction.
@@ -134,11 +129,13 @@ export class SessionStore {
       .execute();
   }
 
-  async wipe(refs: readonly SessionRef[]): Promise<void> {
+  /** With `idleSince`, it spares a session in which something has happened from then on. */
+  async wipe(refs: readonly SessionRef[], idleSince = Number.MAX_SAFE_INTEGER): Promise<void> {
     await this.#db.transaction().execute(async (transaction) => {
       // In one order, so that two of these cannot deadlock.
       for (const key of refs.map(keyOf).toSorted()) {
-        await transaction.deleteFrom('sessions').where('key', '=', key).execute();
+        const session = transaction.deleteFrom('sessions').where('key', '=', key).where('updated_at', '<', idleSince);
+        if (!(await session.returning('key').executeTakeFirst())) continue;
         await markEvents(transaction, key);
         for (const table of SESSION_TABLES) {
           await transaction.deleteFrom(table).where('session_key', '=', key).execute();
