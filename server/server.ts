@@ -81,13 +81,15 @@ export async function startServer({ dataDir, host, port, env, ...options }: Serv
     const skills = new SkillLibrary(dataDir);
     const core = { sessions: new SessionStore(backend), hub, models, skills, budget: accountBudget(db), log };
     const agent = new Agent(core, backend);
-    const outside = createOutside(core, backend.cluster);
+    const outside = createOutside(core, backend.cluster, { replicated: databaseUrl !== undefined });
     const operations = new Operations(settings, { ...core, ...backend, agent });
     await operations.start();
     const closing = new AbortController();
     // Each open stream listens to it.
     setMaxListeners(0, closing.signal);
-    const store = new CallbackStore(storage.db, log);
+    const store = new CallbackStore(db, log);
+    // Also with the listener off, which may have been on before.
+    await store.dropExpired();
     const listener = options.callbacks && opened.use(await startListener(options.callbacks, store, log)).place;
     const callbacks = { store, listener };
 
@@ -107,6 +109,7 @@ export async function startServer({ dataDir, host, port, env, ...options }: Serv
     const respond = getRequestListener(app.fetch, { overrideGlobalObjects: false });
     server.on('request', (request, response) => void respond(request, response));
     await agent.resume();
+    if (team && !models.current) log.warn('no model: chat needs SIDESCOPE_MODEL');
     log.info({ url: addresses.local.origin }, 'listening');
 
     let closed: Promise<void> | undefined;

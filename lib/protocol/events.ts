@@ -12,7 +12,7 @@ export function formatEventId(sessionId: string, sequence: number): string {
 }
 
 export function parseEventId(eventId: string): { sessionId: string; sequence: number } | undefined {
-  const [, sessionId, sequence] = /^([\w-]+):(\d+)$/.exec(eventId) ?? [];
+  const [, sessionId, sequence] = /^([\w-]+):(\d{1,9})$/.exec(eventId) ?? [];
   return sessionId ? { sessionId, sequence: Number(sequence) } : undefined;
 }
 

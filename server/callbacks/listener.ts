@@ -2,6 +2,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { Logger } from 'pino';
 import { CALLBACK_REPLY, type ListenerPlace, type ReceivedRequest } from '../../lib/protocol/callbacks.ts';
 import { listen, stopListening } from '../http/listen.ts';
+import { RateLimit } from '../operations/rate-limit.ts';
 import { type CallbackStore, ID_LENGTH } from './store.ts';
 
 export interface ListenerOptions {
@@ -34,13 +35,15 @@ const REPLY_HEADERS = {
 /** A server that anyone may reach. It has no routes, and its reply is the same whatever it is sent. */
 export async function startListener(options: ListenerOptions, store: CallbackStore, log: Logger): Promise<Listener> {
   const publicOrigin = parsePublicOrigin(options.publicUrl);
-  const admits = rateLimit();
+  const peers = new RateLimit(MOST_A_SECOND_EACH, 1);
   const warn = (error: unknown): void => log.warn({ error }, 'callback listener');
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const [, id] = ADDRESS.exec(URL.parse(request.url ?? '', 'http://listener')?.pathname ?? '') ?? [];
-    if (id !== undefined && admits(request.socket.remoteAddress)) {
-      await store.receive(id.toLowerCase(), await read(request)).catch(warn);
+    if (id !== undefined) {
+      // It is read first, because what has come is discarded once its sender breaks off.
+      const received = await read(request);
+      if (await peers.admits(received.from)) await store.receive(id.toLowerCase(), received).catch(warn);
     }
     response.writeHead(200, REPLY_HEADERS).end(CALLBACK_REPLY);
   }
@@ -52,7 +55,6 @@ export async function startListener(options: ListenerOptions, store: CallbackSto
   server.maxConnections = MOST_CONNECTIONS;
   server.setTimeout(REQUEST_LIMIT_MS);
 
-  await store.dropExpired();
   const { host = '127.0.0.1', port } = options;
   const { local, everywhere } = await listen(server, host, port).catch(({ cause }: Error) => {
     const mend = 'Choose another --callback-port or --callback-host.';
@@ -78,19 +80,6 @@ function parsePublicOrigin(text: string | undefined): string | undefined {
   const url = URL.parse(text);
   if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
   throw new Error('--callback-url must be an address with no path, such as http://callbacks.example.com:9081.');
-}
-
-function rateLimit(): (peer: string | undefined) => boolean {
-  const counts = new Map<string | undefined, number>();
-  let second = 0;
-  return (peer) => {
-    const now = Math.floor(Date.now() / 1000);
-    if (now !== second) counts.clear();
-    second = now;
-    const count = (counts.get(peer) ?? 0) + 1;
-    counts.set(peer, count);
-    return count <= MOST_A_SECOND_EACH;
-  };
 }
 
 /** A request that is too long or breaks off is evidence too, so what came of it is kept. */

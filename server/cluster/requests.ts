@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { errorMessage } from '../error-message.ts';
 import { Refusal } from '../refusal.ts';
 import type { Cluster } from './cluster.ts';
 
@@ -19,22 +20,25 @@ interface Failure {
 
 type Reply<Answer> = { id: string; answer: Answer } | { id: string; failure: Failure };
 
-/** Answers one kind of request on this replica, and gives the means to put it to any. */
+/**
+ * Answers one kind of request on this replica, and gives the means to put it to any. A request is cancelled when its
+ * asker dies, unless it `outlivesAsker`.
+ */
 export function serveRequests<Request, Answer>(
   cluster: Cluster,
   name: string,
   handler: (request: Request, signal: AbortSignal) => Promise<Answer>,
+  outlivesAsker: (request: Request) => boolean = () => false,
 ): Ask<Request, Answer> {
   const requests = cluster.topic<{ id: string; from: string; request: Request }>(`${name} request`);
   const replies = cluster.topic<Reply<Answer>>(`${name} reply`);
   const cancellations = cluster.topic<string>(`${name} cancellation`);
-  const serving = new Map<string, AbortController>();
+  const serving = new Map<string, { from: string; request: Request; cancel: AbortController }>();
   const asked = new Map<string, { from: string; to: string } & PromiseWithResolvers<Answer>>();
 
-  // A request whose asker has died goes on, because another replica may take the same work up.
   requests.subscribe(({ id, from, request }) => {
     const cancel = new AbortController();
-    serving.set(id, cancel);
+    serving.set(id, { from, request, cancel });
     void handler(request, cancel.signal)
       .then(
         (answer) => replies.publish({ id, answer }, from),
@@ -42,7 +46,7 @@ export function serveRequests<Request, Answer>(
       )
       .finally(() => serving.delete(id));
   });
-  cancellations.subscribe((id) => serving.get(id)?.abort());
+  cancellations.subscribe((id) => serving.get(id)?.cancel.abort());
   replies.subscribe((reply) => {
     if (!('failure' in reply)) asked.get(reply.id)?.resolve(reply.answer);
     else asked.get(reply.id)?.reject(reply.failure.dropped ? new Dropped() : new Error(reply.failure.message));
@@ -54,7 +58,15 @@ export function serveRequests<Request, Answer>(
     const alive = await cluster.others().catch((): string[] => []);
     for (const { from, to, reject } of waiting) if (from !== cluster.self || !alive.includes(to)) reject(new Dropped());
   }
-  cluster.onGap(() => void dropUnanswerable());
+
+  async function cancelUnwanted(): Promise<void> {
+    const served = [...serving.values()].filter(({ request }) => !outlivesAsker(request));
+    if (served.length === 0) return;
+    // Without the database nobody is known to be dead, and there is another gap once it is back.
+    const alive = await cluster.others().catch(() => undefined);
+    for (const { from, cancel } of served) if (alive && !alive.includes(from)) cancel.abort();
+  }
+  cluster.onGap(() => void Promise.all([dropUnanswerable(), cancelUnwanted()]));
 
   return async (to, request, signal = new AbortController().signal) => {
     if (to === cluster.self) return handler(request, signal);
@@ -78,5 +90,5 @@ export function serveRequests<Request, Answer>(
 }
 
 function describe(error: unknown): Failure {
-  return { message: error instanceof Error ? error.message : String(error), dropped: error instanceof Dropped };
+  return { message: errorMessage(error), dropped: error instanceof Dropped };
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
+import { OUTSIDE_SESSION } from '../../lib/protocol/mcp.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import { Dropped, serveRequests } from '../cluster/requests.ts';
 import type { Connection, ToolCall } from './connection.ts';
@@ -28,13 +29,15 @@ export function serveBrowsers(
   function offer<Input, Answer>(
     name: string,
     act: (connection: Connection, input: Input, signal: AbortSignal) => Promise<Answer>,
+    outlivesAsker: (input: Input) => boolean = () => false,
   ): (listing: Listing, input: Input, signal?: AbortSignal) => Promise<Answer> {
-    const ask = serveRequests(cluster, name, async ({ id, input }: { id: string; input: Input }, signal) => {
+    async function answer({ id, input }: { id: string; input: Input }, signal: AbortSignal): Promise<Answer> {
       const connection = local(id);
       return act(connection, input, signal).catch((error: unknown) => {
         throw connection.ready ? error : new Dropped();
       });
-    });
+    }
+    const ask = serveRequests(cluster, name, answer, ({ input }) => outlivesAsker(input));
     return ({ id, replica }, input, signal) =>
       ask(replica, { id, input }, signal).catch(async (error: unknown) => {
         if (error instanceof Dropped) await sleep(SETTLE_MS);
@@ -44,7 +47,12 @@ export function serveBrowsers(
 
   const digest = offer('tool digest', async (connection, _: null) => (await connection.tools()).digest);
   const list = offer('tool list', async (connection, _: null) => (await connection.tools()).tools);
-  const call = offer('call', (connection, input: ToolCall, signal) => connection.call(input, signal));
+  // Another replica takes a chat's run up and delivers its call again. Nobody does that for an outside client.
+  const call = offer(
+    'call',
+    (connection, input: ToolCall, signal) => connection.call(input, signal),
+    ({ sessionId }) => sessionId !== OUTSIDE_SESSION,
+  );
   const mask = offer('mask', (connection, input: Parameters<Connection['mask']>) => connection.mask(...input));
   const report = offer('report', (connection, id: string, signal) => connection.report(id, signal));
 

@@ -20,7 +20,7 @@ const DATABASE_RETRY_MS = 1000;
 
 export class ShuttingDown extends Refusal {
   constructor() {
-    super(503, 'The agent server shut down before the browser answered. Start it again.');
+    super(503, 'The agent server shut down before the browser answered.');
   }
 }
 

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { RunServices } from '../agent/run.ts';
 import type { Cluster } from '../cluster/cluster.ts';
+import { answerLostCall, markCall } from './lost-calls.ts';
 import { OutsideCalls, outsideRoute } from './outside-calls.ts';
 import { createOutsideEndpoint, type Cancellation, type OutsideEndpoint } from './outside.ts';
 
@@ -10,7 +11,11 @@ export interface Outside {
 }
 
 /** `/mcp`. Each account has an endpoint of its own, which knows only that account's browsers and calls. */
-export function createOutside(services: RunServices, cluster: Cluster): Outside {
+export function createOutside(
+  services: RunServices,
+  cluster: Cluster,
+  { replicated }: { replicated: boolean },
+): Outside {
   const { hub, log } = services;
   const calls = new OutsideCalls(hub, cluster);
   const endpoints = new Map<string, OutsideEndpoint>();
@@ -28,10 +33,13 @@ export function createOutside(services: RunServices, cluster: Cluster): Outside 
   });
 
   return {
-    fetch(account, request, parsedBody) {
+    async fetch(account, request, parsedBody) {
+      const resumed = request.method === 'GET' && request.headers.get('Last-Event-ID');
+      if (resumed) return answerLostCall(resumed);
       const endpoint = endpoints.get(account) ?? createOutsideEndpoint(account, { ...services, calls, cancellations });
       endpoints.set(account, endpoint);
-      return endpoint.fetch(request, parsedBody);
+      const response = await endpoint.fetch(request, parsedBody);
+      return replicated ? markCall(request, parsedBody, response) : response;
     },
     async close() {
       calls.close();

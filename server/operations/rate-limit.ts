@@ -8,17 +8,19 @@ export class RateLimit {
   readonly #cause: string;
   #counts: RateLimiterMemory | undefined;
 
-  constructor(turns: number, seconds: number, cause: string) {
+  constructor(turns: number, seconds: number, cause = 'Too many requests came.') {
     this.#window = { points: turns, duration: seconds };
     this.#cause = cause;
   }
 
   /** Takes a turn, or refuses the request. */
   async take(c: Context, key: string): Promise<void> {
-    // Loaded here, because a laptop may never limit anybody.
-    const library = await import('rate-limiter-flexible');
-    this.#counts ??= new library.RateLimiterMemory(this.#window);
-    this.#refuseIfOver(c, await this.#counts.penalty(key));
+    this.#refuseIfOver(c, await this.#count(key));
+  }
+
+  /** Takes a turn, and says whether there was one left. */
+  async admits(key: string): Promise<boolean> {
+    return (await this.#count(key)).consumedPoints <= this.#window.points;
   }
 
   /** Refuses the request if `take` has refused one in this window. */
@@ -29,6 +31,13 @@ export class RateLimit {
 
   async giveBack(key: string): Promise<void> {
     await this.#counts?.reward(key);
+  }
+
+  async #count(key: string): Promise<RateLimiterRes> {
+    // Loaded here, because a laptop may never limit anybody.
+    const library = await import('rate-limiter-flexible');
+    this.#counts ??= new library.RateLimiterMemory(this.#window);
+    return this.#counts.penalty(key);
   }
 
   #refuseIfOver(c: Context, { consumedPoints, msBeforeNext }: RateLimiterRes): void {

@@ -75,7 +75,7 @@ test('only the device and the engagement that made an address get its requests',
   expect((await order(clientOf({ url: server.url, token: 'none' }))).status).toBe(401);
 });
 
-test('an address keeps 20 requests, and none after 30 days', async () => {
+test('an address keeps 20 requests, and after 30 days none, even with the listener off', async () => {
   const server = await listening();
   const [busy, late] = (await order(server, { count: 1000 })).body.addresses;
   await Promise.all(Array.from({ length: 30 }, () => fetch(busy.url)));
@@ -84,6 +84,8 @@ test('an address keeps 20 requests, and none after 30 days', async () => {
   onTestFinished(() => void vi.useRealTimers());
   await fetch(late.url);
   expect(await collect(server)).toHaveLength(20);
+  await server.close();
+  expect(await collect(await serve({ dataDir: server.dataDir }))).toEqual([]);
 });
 
 test.each([

@@ -47,6 +47,14 @@ test('with no id it starts from now, and with an id that it never gave, from the
   expect(await replay(server, '', 'elsewhere:7')).toEqual(all);
 });
 
+test('an id that no stream could have given is refused', async () => {
+  const { server } = await interleaved();
+  for (const path of ['/api/v1/events', '/api/v1/events?session=a']) {
+    const reply = await server.request('GET', path, undefined, { 'Last-Event-ID': 'a:99999999999' });
+    expect(reply).toEqual({ status: 400, body: { error: expect.stringContaining('Last-Event-ID') } });
+  }
+});
+
 test("one session's stream starts from its first event, and resumes", async () => {
   const { server, all } = await interleaved();
   const own = all.filter((id) => id.startsWith('b:'));

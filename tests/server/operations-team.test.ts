@@ -2,10 +2,14 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { runCommand } from '../support/command.ts';
+import { startNginx } from '../support/nginx.ts';
 import { query } from '../support/postgres.ts';
-import { deviceOf, pair, refusal, statusOf } from './accounts-support.ts';
-import { calling, databaseFor, onPostgres, scripted, tempDir, until } from './harness.ts';
-import { connectPeer } from './peer.ts';
+import { startRelay } from '../support/relay.ts';
+import { freePort, startTarget } from '../support/target.ts';
+import { addUser, deviceOf, pair, refusal, statusOf } from './accounts-support.ts';
+import { calling, databaseFor, onPostgres, scripted, serve, tempDir, until } from './harness.ts';
+import { connectClient } from './outside-clients.ts';
+import { connectPeer, never, result } from './peer.ts';
 
 const SLOW_MACHINE_MS = 120_000;
 
@@ -43,6 +47,38 @@ describe.runIf(onPostgres)("a team's replicas", { timeout: SLOW_MACHINE_MS }, ()
     const streams = [await deviceOf(one, token).watch(), await connectPeer(deviceOf(two, token))];
     await users(env, 'revoke', 'alice');
     expect(await Promise.all(streams.map(({ ended }) => ended))).toEqual(['cut', 'cut']);
+  });
+
+  test('cancel the outside calls of one that is killed, and tell their clients so', async () => {
+    const survivor = await serve();
+    const alice = await addUser(survivor, 'alice');
+    const peer = await connectPeer(alice, { gated: never });
+    const doomed = await replica({ DATABASE_URL: survivor.databaseUrl });
+    const balancer = await startRelay(doomed.url);
+    onTestFinished(() => balancer.close());
+    const place = { url: balancer.origin, token: alice.token };
+    const clients = [await connectClient(1, 'http', place), await connectClient(2, 'http', place)];
+    const answers = Promise.all(clients.map(({ call }) => call('gated', {}, { timeout: 20_000 })));
+    await until(() => peer.calls.length === 2);
+
+    balancer.moveTo(survivor.url);
+    await doomed.kill('SIGKILL');
+    const told = result(expect.stringMatching(/broke during the call.*may or may not have run/), 'unknown');
+    expect(await answers).toMatchObject([told, told]);
+    await until(() => peer.cancellations().length === 2);
+    expect(peer.calls).toHaveLength(2);
+    const stray = await alice.request('GET', '/mcp', undefined, { 'Last-Event-ID': 'stray' });
+    expect(stray).toEqual(refusal(400, /Last-Event-ID/));
+  });
+
+  test("leave no search terms in nginx's log when they fail", async () => {
+    const [port, broken] = [await freePort(), await startTarget((_, response) => response.destroy())];
+    onTestFinished(() => broken.close());
+    const nginx = await startNginx(port, [broken.port, broken.port]);
+    onTestFinished(() => nginx.stop());
+    for (const path of ['sessions?q=PLANTED', 'skills']) await fetch(`http://127.0.0.1:${port}/api/v1/${path}`);
+    expect(nginx.errors()).toContain('/api/v1/skills');
+    expect(nginx.errors()).not.toContain('PLANTED');
   });
 
   test('log JSON with no prompt or secret, through failures too, and drain on SIGTERM', async () => {

@@ -13,7 +13,7 @@ export async function startNginx(port: number, replicaPorts: number[]) {
   const { path, remove } = scratchFolder();
   const site = readFileSync(SHIPPED, 'utf8')
     .replaceAll(/replica-(\d):9080/g, (_, number) => `127.0.0.1:${replicaPorts[number - 1]}`)
-    .replace('listen 8080', `listen 127.0.0.1:${port}`);
+    .replace(':8080', `:${port}`);
   const scratch = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((kind) => `${kind}_temp_path ${path};`);
   const config = `daemon off; master_process off; pid nginx.pid; events {} http { access_log off; ${scratch.join(' ')}\n${site} }`;
   writeFileSync(join(path, 'nginx.conf'), config);
@@ -30,5 +30,5 @@ export async function startNginx(port: number, replicaPorts: number[]) {
     remove();
   };
   await vi.waitFor(() => fetch(`http://127.0.0.1:${port}/healthz`), { timeout: 15_000 });
-  return { stop };
+  return { stop, errors: () => readFileSync(join(path, 'error.log'), 'utf8') };
 }

@@ -3,10 +3,11 @@ import { startTarget } from './target.ts';
 
 /** Stands between the extension and its agent server: it sees all that the server is told, and can cut in. */
 export async function startRelay(serverUrl: string) {
-  const { host } = new URL(serverUrl);
+  let target = serverUrl;
   const streams = new Map();
   const relay = await startTarget(({ method, url, headers, body }, response) => {
-    const onward = request(serverUrl + url, { method, headers: { ...headers, host } }, (reply) => {
+    const { host } = new URL(target);
+    const onward = request(target + url, { method, headers: { ...headers, host } }, (reply) => {
       response.writeHead(reply.statusCode, reply.headers).flushHeaders();
       if (reply.headers['content-type']?.includes('event-stream')) streams.set(url, { reply, response });
       reply.on('error', () => response.destroy()).pipe(response);
@@ -17,6 +18,10 @@ export async function startRelay(serverUrl: string) {
 
   return {
     ...relay,
+    /** Sends later requests to another server, as a load balancer does. */
+    moveTo(url: string) {
+      target = url;
+    },
     cut(path: '/api/v1/mcp' | '/api/v1/events') {
       streams.get(path)?.response.destroy();
     },
