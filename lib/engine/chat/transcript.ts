@@ -3,6 +3,10 @@ import type { ChatItem, ChatStatus, ChatUpdate } from '../../core/chat.ts';
 import { Conversation } from './conversation.ts';
 import type { Snapshot } from './host.ts';
 
+/** An update repeats every item after the first that changed, so a long one is followed by a pause. */
+const PAUSE_MS_AN_ITEM = 3;
+const LONGEST_PAUSE_MS = 250;
+
 type Watcher = (update: ChatUpdate) => void;
 
 /** A watched session: a snapshot from its host, then its live events, with no gap and no repeat between the two. */
@@ -16,6 +20,7 @@ export class Transcript {
   /** Live events that came while a snapshot was on its way. */
   #early: [sequence: number, event: BaseEvent][] | undefined;
   #changedFrom: number | undefined;
+  #pausedUntil = 0;
   #publishedStatus: ChatStatus | undefined;
 
   /** `waiting` gives the messages that the server does not have yet, which are shown last. */
@@ -54,7 +59,7 @@ export class Transcript {
 
   /** Events that arrive together go out as one update. */
   changed(from = this.#conversation.list.items.length): void {
-    if (this.#changedFrom === undefined) setTimeout(() => this.#publish());
+    if (this.#changedFrom === undefined) setTimeout(() => this.#publish(), this.#pausedUntil - performance.now());
     this.#changedFrom = Math.min(from, this.#changedFrom ?? from);
   }
 
@@ -67,6 +72,8 @@ export class Transcript {
     const update: ChatUpdate = { sessionId: this.#sessionId, from, items: [...items.slice(from), ...waiting] };
     if (from === 0 || status !== this.#publishedStatus) update.status = status;
     this.#publishedStatus = status;
+    const repeated = from === 0 ? 0 : update.items.length - 1;
+    this.#pausedUntil = performance.now() + Math.min(repeated * PAUSE_MS_AN_ITEM, LONGEST_PAUSE_MS);
     for (const watcher of this.watchers) watcher(update);
   }
 
