@@ -5,11 +5,22 @@ import { defineConfig } from 'vitest/config';
 process.env.NODE_COMPILE_CACHE ??= join(import.meta.dirname, 'node_modules/.cache/compiled');
 
 const IN_BROWSER = {
-  env: { PW_CHROMIUM_ATTACH_TO_OTHER: '1' },
+  // The first lets Playwright see the side panel. The second spares it a report of all that the worker fetches.
+  env: { PW_CHROMIUM_ATTACH_TO_OTHER: '1', PLAYWRIGHT_DISABLE_SERVICE_WORKER_NETWORK: '1' },
   fileParallelism: false,
+  isolate: false,
   testTimeout: 90_000,
   hookTimeout: 90_000,
-  expect: { poll: { timeout: 15_000 } },
+  expect: { poll: { timeout: 15_000, interval: 100 } },
+};
+
+const IN_NODE = {
+  // The extension uses Uint8Array's Base64 and hex methods, which Node 24 lacks.
+  setupFiles: ['tests/support/byte-methods.ts'],
+  // Loading the modules afresh for each file would take a third of the time.
+  isolate: false,
+  unstubEnvs: true,
+  unstubGlobals: true,
 };
 
 /** It waits for six minutes, so it has a project of its own, which runs beside the others. */
@@ -25,20 +36,19 @@ export default defineConfig({
     projects: [
       {
         test: {
+          ...IN_NODE,
           name: 'unit',
           include: ['tests/unit/**/*.test.{ts,tsx}', 'tests/server/**/*.test.ts'],
-          // The extension uses Uint8Array's Base64 and hex methods, which Node 24 lacks.
-          setupFiles: ['tests/support/byte-methods.ts'],
           testTimeout: 20_000,
         },
       },
       {
         test: {
+          ...IN_NODE,
           name: 'postgres',
           include: ['tests/server/**/*.test.ts'],
           exclude: WITHOUT_DATABASE,
           globalSetup: ['tests/support/postgres-setup.ts'],
-          setupFiles: ['tests/support/byte-methods.ts'],
           testTimeout: 30_000,
         },
       },

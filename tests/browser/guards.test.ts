@@ -162,13 +162,12 @@ async function planted(name, calls) {
   await page.evaluate(async (path) => (await fetch(path)).text(), `/orders/${name}`);
   await view.ask('watchSession', name);
   await view.ask('sendMessage', name, `Follow #${(await view.exchange(`path:/orders/${name} source:browser`)).id}`);
-  await expect
-    .poll(async () => (await view.chat()).filter(({ kind }) => kind === 'tool').length, { timeout: 60_000 })
-    .toBe(calls.length + 1);
-  await expect
-    .poll(async () => (await view.chat()).some(({ text }) => text === 'Done.'), { timeout: 60_000 })
-    .toBe(true);
+  await view.page.waitForFunction(() => globalThis.view.chat.some(({ text }) => text === 'Done.'), undefined, {
+    polling: 50,
+    timeout: 80_000,
+  });
   const lines = (await view.chat()).filter(({ kind }) => kind === 'tool').slice(1);
+  expect(lines).toHaveLength(calls.length);
   await view.ask('deleteSession', name);
   await view.ask('watchSession', 'none');
   await expect.poll(view.chat).toEqual([]);

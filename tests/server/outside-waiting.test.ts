@@ -20,7 +20,7 @@ async function setUp(line = 1, headers = {}) {
   const peer = await connectPeer(server, { gated: () => approval.promise, echo: () => result('echo') });
   const { call } = await connectClient(line, 'http', server, headers);
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
-  onTestFinished(() => void vi.useRealTimers());
+  onTestFinished(() => void vi.restoreAllMocks().useRealTimers());
   const timers = vi.spyOn(globalThis, 'setTimeout');
   const waits = () => timers.mock.calls.filter(([, ms]) => ms === PATIENCE_SECONDS * 1000).length;
 

@@ -3,7 +3,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { serve, until } from './harness.ts';
 import { connectPeer, never } from './peer.ts';
 
-afterEach(() => void vi.useRealTimers());
+afterEach(() => void vi.restoreAllMocks().useRealTimers());
 
 test('a browser that has just dropped is waited for past its alarm, and one long gone is not', async () => {
   const server = await serve();

@@ -1,7 +1,8 @@
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { LateStart } from '../../../lib/engine/capture/late-start.ts';
 
-vi.mock('../../../lib/platform/wire/tab-requests.ts', () => ({ watchWithinTab: () => new DisposableStack() }));
+const silent = { addListener: () => {}, removeListener: () => {} };
+beforeEach(() => void vi.stubGlobal('chrome', { webRequest: new Proxy({}, { get: () => silent }) }));
 afterEach(() => vi.useRealTimers());
 
 test('a tab that is not yet attached stops being recorded when recording is turned off', async () => {
