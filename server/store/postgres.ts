@@ -33,6 +33,11 @@ export async function openPostgres(url: string): Promise<Storage> {
     await db.destroy();
     const cause = error instanceof Error ? (error.cause ?? error) : error;
     const reason = cause instanceof AggregateError ? cause.errors[0] : cause;
+    if (reason instanceof TypeError && 'code' in reason && reason.code === 'ERR_INVALID_URL') {
+      throw new Error('DATABASE_URL is no valid address. Percent-encode its password, or give that in PGPASSWORD.', {
+        cause: error,
+      });
+    }
     throw new Error(`Cannot use the database that DATABASE_URL names. ${String(reason)}`, { cause: error });
   }
   const locks = { forUpdate: sql`for update`, forUpdateIfFree: sql`for update skip locked` };

@@ -67,3 +67,9 @@ test.skipIf(onPostgres)(
     await expect(serve({ databaseUrl: 'mysql://127.0.0.1/sidescope' })).rejects.toThrow(/must be a PostgreSQL address/);
   },
 );
+
+test('a DATABASE_URL that cannot be read says how to mend it, and is not quoted', async () => {
+  const refusal = await serve({ databaseUrl: 'postgres://user:PLANTED/word@127.0.0.1/db' }).catch(String);
+  expect(refusal).toContain('Percent-encode');
+  expect(refusal).not.toContain('PLANTED');
+});
