@@ -9,7 +9,8 @@ import type { SessionEdit } from '../store/session-edit.ts';
 import { keyOf, type RunAttempt, type SessionRef } from '../store/session-ref.ts';
 import { holdRun } from './held-run.ts';
 import { maskMessage } from './mask.ts';
-import { acceptMessage, carryOn, placeOfMessage, rewind } from './messages.ts';
+import { acceptMessage, carryOn } from './messages.ts';
+import { rewind } from './rewind.ts';
 import type { RunServices } from './thread.ts';
 import { endRun } from './transitions.ts';
 
@@ -51,11 +52,7 @@ export class Agent {
     await this.#steer(ref, async (session) => {
       session.row.engagement_id = engagementId ?? session.row.engagement_id;
       if (await session.hasMessage(message.id)) return;
-      if (replaces !== undefined) {
-        const place = await placeOfMessage(session, replaces);
-        await endRun(session, { type: 'cancelled' });
-        await rewind(session, replaces, place);
-      }
+      if (replaces !== undefined) await rewind(session, replaces);
       await acceptMessage(session, message);
     });
   }

@@ -5,8 +5,8 @@ import type { StepUsage } from './meter.ts';
 export interface Budget {
   /** Asked before each request to the model. Gives a sentence for the tester if the account may make no more. */
   exhausted(account: string): Promise<string | undefined>;
-  /** Runs in the transaction that stores the reply. */
-  spend(transaction: Database, account: string, usage: StepUsage): Promise<void>;
+  /** `transaction` is the one that stores the reply, if it is stored. */
+  spend(account: string, usage: Omit<StepUsage, 'window'>, transaction?: Database): Promise<void>;
 }
 
 export class OverBudget extends Error {}

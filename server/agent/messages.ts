@@ -1,7 +1,6 @@
 /** Every user turn of the main thread comes in through here, so those turns and the chat's messages match one to one. */
 import { randomUUID } from 'node:crypto';
 import { EventType } from '@ag-ui/core';
-import { customEvent } from '../../lib/protocol/events.ts';
 import { textForAgent, titleFor } from '../../lib/protocol/message-text.ts';
 import { MAX_MESSAGE_CHARS, type ChatMessage } from '../../lib/protocol/sessions.ts';
 import { Refusal } from '../refusal.ts';
@@ -43,29 +42,4 @@ export async function carryOn(session: SessionEdit): Promise<void> {
   // Not every model can be asked to go on from its own words.
   if (last.message.role === 'assistant') await addNotice(session, 'Carry on from where you stopped.');
   else startRun(session);
-}
-
-/** How many of the messages that still count come before this one of the tester's. */
-export async function placeOfMessage(session: SessionEdit, id: string): Promise<number> {
-  const messages: ChatMessage[] = [];
-  const placeOf = (wanted: string): number => messages.findIndex((message) => message.id === wanted);
-  for (const event of await session.storedEvents(0)) {
-    const custom = event.type === EventType.CUSTOM ? customEvent.safeParse(event).data : undefined;
-    if (custom?.name === 'sidescope.user_message_persisted') messages.push(custom.value);
-    if (custom?.name === 'sidescope.rewound') messages.splice(placeOf(custom.value.messageId));
-  }
-  const place = placeOf(id);
-  if (messages[place]?.kind === 'user') return place;
-  throw new Refusal(409, 'The message to replace is no longer part of this conversation. Send yours as a new one.');
-}
-
-/** Takes the model's history back to just before a message. The events stay. No run may be open. */
-export async function rewind(session: SessionEdit, messageId: string, place: number): Promise<void> {
-  const { main } = session;
-  const ordinal = (await main.userOrdinals())[place];
-  if (ordinal !== undefined) {
-    await main.dropTurnsFrom(ordinal);
-    if (ordinal <= (await main.memory()).through) await main.remember({ through: 0, digest: undefined });
-  }
-  main.announce({ name: 'sidescope.rewound', value: { messageId } });
 }

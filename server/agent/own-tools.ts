@@ -7,7 +7,7 @@ import type { Skill } from '../skills/library.ts';
 import type { SessionEdit } from '../store/session-edit.ts';
 import { MAIN_THREAD } from '../store/session-state.ts';
 import type { PendingCall, ThreadEdit } from '../store/thread-edit.ts';
-import { saveResult, type Result } from './results.ts';
+import type { Result } from './results.ts';
 import { MAX_SUBTASKS, startSubtask } from './subtasks.ts';
 import { groupsOf, offeredTools, toolsNamed, withLoaded } from './toolbox.ts';
 
@@ -62,17 +62,15 @@ export function isOwnTool(name: string): boolean {
   return Object.values<string>(SERVER_TOOLS).includes(name);
 }
 
-export async function runOwnTool(
+/** Gives no result if the call stays pending. */
+export function runOwnTool(
   session: SessionEdit,
   thread: ThreadEdit,
   call: PendingCall,
   around: Surroundings,
-): Promise<void> {
-  const result =
-    call.name === SERVER_TOOLS.delegate
-      ? await delegate(session, thread, call)
-      : await (call.name === SERVER_TOOLS.loadSkill ? loadSkill : loadTools)(thread, call, around);
-  if (result) await saveResult(thread, call, result);
+): Promise<Result | undefined> {
+  if (call.name === SERVER_TOOLS.delegate) return delegate(session, thread, call);
+  return (call.name === SERVER_TOOLS.loadSkill ? loadSkill : loadTools)(thread, call, around);
 }
 
 async function loadTools(

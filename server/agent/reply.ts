@@ -41,7 +41,8 @@ export function readReply(given: ReplyPart[], { device, catalog, mayWriteCalls, 
   const content = (written ?? given).map((part) => {
     if (part.type !== 'tool-call') return part;
     const name = part.toolName;
-    const call = { id: newCallId(), name, device, independent: changesNothing(name), ...checkCall(part) };
+    const polls = listed(name)?.inputSchema.properties?.wait_seconds !== undefined;
+    const call = { id: newCallId(), name, device, independent: changesNothing(name), polls, ...checkCall(part) };
     calls.push(call);
     return { ...part, toolCallId: call.id, input: call.args };
   });

@@ -7,7 +7,7 @@ import type { ModelChoice } from '../models/settings.ts';
 import { traitsOf, type ModelTraits } from '../models/traits.ts';
 import type { ThreadEdit } from '../store/thread-edit.ts';
 import { OverBudget } from './budget.ts';
-import { messageTokens } from './context/tokens.ts';
+import { countTokens, messageTokens } from './context/tokens.ts';
 import { DeltaWriter } from './delta-writer.ts';
 import { countStep, type StepUsage } from './meter.ts';
 import { appendDelta, contentEvent, discardReply, type Message } from './open-reply.ts';
@@ -42,7 +42,7 @@ export async function takeStep(thread: Thread, learnt: ModelTraits | undefined):
     for (const turn of prepared.illustrated) await edit.dropImage(turn);
     const usage = { ...usageOf(answer, prepared), window };
     countStep(session, edit.id, usage);
-    await thread.services.budget.spend(session.transaction, thread.key.account, usage);
+    await thread.services.budget.spend(thread.key.account, usage, session.transaction);
     if (failure) return;
     await loadCalledTools(edit, reply, prepared);
     await saveReply(session, edit, reply);
@@ -62,9 +62,17 @@ async function askUntilAnswered(
     const prepared = await prepareQuestion(thread, model, earlier.at(-1)?.traits ?? guess);
     const writer = new DeltaWriter(deltaStore(thread));
     const signal = AbortSignal.any([thread.signal, writer.signal]);
-    const [asked] = await Promise.allSettled([
-      askModel(model, prepared.question, (delta) => writer.add(delta), signal),
-    ]);
+    let streamed = '';
+    const onDelta = (delta: Delta): void => {
+      streamed += delta.text;
+      writer.add(delta);
+    };
+    const [asked] = await Promise.allSettled([askModel(model, prepared.question, onDelta, signal)]);
+    // A reply that is stopped or cut has been paid for too, though the provider does not say how much.
+    if (streamed && (asked.status === 'rejected' || signal.aborted)) {
+      const estimate = { input: prepared.tokens, cached: 0, output: countTokens(streamed) };
+      await thread.services.budget.spend(thread.key.account, estimate);
+    }
     await writer.finish();
     thread.signal.throwIfAborted();
     if (asked.status === 'fulfilled') return { prepared, answer: asked.value };

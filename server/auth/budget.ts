@@ -23,7 +23,7 @@ export function accountBudget(db: Database): Budget {
       );
     },
     // One statement, so that replicas lose none of each other's counts.
-    async spend(transaction, id, { input, cached, output }) {
+    async spend(id, { input, cached, output }, transaction = db) {
       const month = thisMonth();
       await transaction
         .updateTable('accounts')

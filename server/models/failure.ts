@@ -19,7 +19,8 @@ export class ModelFailure extends Error {
 export function requireModel(model: ModelChoice | undefined): ModelChoice {
   if (!model) {
     throw new ModelFailure(
-      'No model is set up. Choose one in the side panel, or start the server with SIDESCOPE_MODEL=provider:name. Your message is kept.',
+      'No model is set up. On your own server, choose one in the side panel or start it with ' +
+        "SIDESCOPE_MODEL=provider:name. On a team's server, ask its operator. Your message is kept.",
       MODEL_SETUP_ERROR,
     );
   }
@@ -80,7 +81,7 @@ function setupFailure(model: ModelChoice, cause: string, part: 'key' | 'URL' | '
   const mend =
     model.source === 'card'
       ? `Check the ${part} in the side panel's model set-up.`
-      : `Check ${variables[part]}, and restart the server.`;
+      : `Check ${variables[part]} and restart the server, or ask its operator to.`;
   return new ModelFailure(`${cause} ${mend} Your message is kept.`, MODEL_SETUP_ERROR);
 }
 

@@ -13,6 +13,8 @@ export interface PendingCall {
   device: string;
   /** It changes nothing, so it may run beside others of its kind. */
   independent?: boolean;
+  /** Its tool waits for news, so the same result may well come again. */
+  polls?: boolean;
   /** Set if the call is not fit to send. The model is given this as its result. */
   fault?: string;
 }
@@ -74,6 +76,17 @@ export class ThreadEdit {
     return rows.map(({ ordinal, shown, folded, image }) => {
       return { ordinal, message: JSON.parse(shown), folded: folded !== null, image: image ?? undefined };
     });
+  }
+
+  /** As the model is given them, oldest first. */
+  async latestTurns(count: number): Promise<ModelMessage[]> {
+    const rows = await this.#turns()
+      .clearOrderBy()
+      .orderBy('ordinal', 'desc')
+      .limit(count)
+      .select((sql) => sql.fn.coalesce('folded', 'message').as('shown'))
+      .execute();
+    return rows.map(({ shown }): ModelMessage => JSON.parse(shown)).toReversed();
   }
 
   async wholeHistory(): Promise<ModelMessage[]> {

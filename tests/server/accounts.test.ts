@@ -132,6 +132,18 @@ test('a spent budget pauses the run until it is raised, or the month turns', asy
   expect((await users(server, { action: 'list' }))[0]).toContain('1,000 of 3,000');
 });
 
+test('a reply that is stopped counts against the budget', async () => {
+  const model = await scripted(() => ({ text: 'word '.repeat(500), chunkDelayMs: 50 }));
+  const server = await serve({ env: model.env });
+  const alice = await addUser(server, 'alice');
+  await connectPeer(alice);
+  const id = await alice.create();
+  await alice.post(id, 'Go');
+  await until(async () => replies((await alice.request('GET', `/api/v1/sessions/${id}`)).body.events).length > 0);
+  await alice.request('POST', `/api/v1/sessions/${id}/stop`);
+  await expect.poll(async () => (await users(server, { action: 'list' }))[0]).toMatch(/active, [1-9][\d,]{2,} /);
+});
+
 test('only the operator changes the model or the users', async () => {
   const server = await serve();
   const [browser, alice] = [await pairDevice(server), await addUser(server, 'alice')];

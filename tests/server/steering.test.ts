@@ -3,7 +3,7 @@ import { CAP_INTERRUPT } from '../../lib/protocol/events.ts';
 import { DEFAULT_LIMITS } from '../../lib/protocol/sessions.ts';
 import { DeltaWriter } from '../../server/agent/delta-writer.ts';
 import { lastHistory, ofType, replies, until } from './harness.ts';
-import { never } from './peer.ts';
+import { changing, listedAs, never, result } from './peer.ts';
 import { call, inTurn, setUp } from './set-up.ts';
 
 const said = (model) => lastHistory(model).map(({ content }) => content);
@@ -18,7 +18,8 @@ async function resume(server, id) {
 }
 
 test('a run pauses at the step cap, and only the tester carries it on', async () => {
-  const { server, peer, id } = await setUp(() => call('echo'));
+  let count = 0;
+  const { server, peer, id } = await setUp(() => call('echo', { text: `${count++}` }));
   await server.request('PATCH', `/api/v1/sessions/${id}`, { limits: { steps: 3 } });
   expect((await server.chat(id, 'Go')).at(-1)).toMatchObject(pausedAt('3 steps'));
   await server.chat(id, 'T1 has ended.', { kind: 'notice' });
@@ -78,6 +79,77 @@ test('an edited message takes the place of the old one and all after it, once', 
   await server.chat(id, 'Fourth', { id: 'm4' });
   await server.chat(id, 'Last', { replaces: 'm4' });
   expect(said(model).slice(4)).toEqual(['Second', 'Done.', 'Last']);
+});
+
+test.each([
+  ['calls a tool', { text: 'Looking.', ...call('echo') }],
+  ['only speaks', { text: 'An answer.' }],
+])('editing a message that was posted before a reply which %s drops that reply', async (_, reply) => {
+  const gate = Promise.withResolvers();
+  const { model, server, id } = await setUp(inTurn(gate.promise));
+  await server.post(id, 'One');
+  await until(() => model.requests.length === 1);
+  await server.post(id, 'Two');
+  await server.post(id, 'Three', { id: 'm3' });
+  gate.resolve(reply);
+  await server.settle(id);
+  expect(said(model)).toContain(reply.text);
+
+  await server.chat(id, 'Third', { replaces: 'm3' });
+  expect(said(model)).toEqual(['One', 'Two', 'Third']);
+});
+
+test('editing a message that was posted during a call keeps that call and its result, as the chat does', async () => {
+  const gate = Promise.withResolvers();
+  const script = inTurn({ text: 'Looking.', ...call('slow') }, call('slow'));
+  const { model, server, peer, id } = await setUp(script, { slow: () => gate.promise });
+  await server.post(id, 'One');
+  await until(() => peer.calls.length === 1);
+  await server.post(id, 'Two', { id: 'm2' });
+  gate.resolve(result('Found'));
+  await server.settle(id);
+
+  await server.chat(id, 'Second', { replaces: 'm2' });
+  expect(said(model)).toEqual(['One', 'Looking.', 'Found', 'Second']);
+});
+
+test.each([
+  ['one read', ['read'], 4],
+  ['two reads in turn', ['read', 'other'], 5],
+  ['a refused change', ['refused'], 4],
+  ['a tool of the server', ['load_skill'], 4],
+])('a model that repeats %s is told so, and then stopped', async (_, names, steps) => {
+  const tools = { read: () => result('A'), other: () => result('A'), refused: changing(() => result('No', 'denied')) };
+  let count = 0;
+  const { model, server, id } = await setUp(() => call(names[count++ % names.length]), tools);
+  const events = await server.chat(id, 'Go');
+  expect(events.at(-1)).toMatchObject({ type: 'RUN_ERROR', message: expect.stringMatching(/only repeated calls/) });
+  const told = ofType(events, 'TOOL_CALL_RESULT').map(({ content }) => content.includes('same call before'));
+  expect(told).toEqual([...names.map(() => false), true, true, true]);
+  expect(said(model).at(-1)).toMatch(/same call before/);
+
+  await server.chat(id, 'Try again');
+  expect(model.requests).toHaveLength(2 * steps);
+});
+
+test.each([
+  ['polls', ['poll']],
+  ['acts', ['act']],
+  ['reads what changes', ['count']],
+  ['acts and looks in turn', ['act', 'read']],
+])('a model that %s may make the same call many times', async (_, names) => {
+  let count = 0;
+  const inputSchema = { type: 'object', properties: { wait_seconds: { type: 'number' } } };
+  const tools = {
+    poll: listedAs({ inputSchema }, () => result('Running')),
+    act: changing(() => result('Pressed')),
+    count: () => result(`${count++}`),
+    read: () => result('A'),
+  };
+  const calls = Array.from({ length: 6 }, () => names.map((name) => call(name))).flat();
+  const { server, peer, id } = await setUp(inTurn(...calls), tools);
+  expect(replies(await server.chat(id, 'Go'))).toEqual(['Done.']);
+  expect(peer.calls).toHaveLength(calls.length);
 });
 
 test('an edit reaches back past a compaction', async () => {
