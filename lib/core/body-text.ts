@@ -1,4 +1,5 @@
 import { type Body, type Bytes, headerValue, MAX_BODY_BYTES, mediaType, type Message } from './exchange.ts';
+import { memoized } from './memoized.ts';
 
 const BINARY_TYPE = /^(?:image\/(?!svg)|audio\/|video\/|font\/|application\/(?:pdf|zip|gzip|wasm|.*protobuf|font-))/;
 const SNIFFED_BYTES = 1024;
@@ -23,9 +24,11 @@ export function boundedBody(bytes: Bytes): Body {
   return { bytes: bytes.slice(0, MAX_BODY_BYTES), incomplete: `cut at the 32 MiB limit; it had ${bytes.length} bytes` };
 }
 
+const charsetOf = memoized((type) => /charset="?([\w-]+)/i.exec(type)?.[1]?.toLowerCase());
+
 export function decoderFor(headers: Message['headers']): TextDecoder {
-  const charset = /charset="?([\w-]+)/i.exec(headerValue(headers, 'content-type') ?? '')?.[1];
-  if (charset === undefined || charset.toLowerCase() === 'utf-8') return utf8;
+  const charset = charsetOf(headerValue(headers, 'content-type') ?? '');
+  if (charset === undefined || charset === 'utf-8') return utf8;
   try {
     return new TextDecoder(charset);
   } catch {

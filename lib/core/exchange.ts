@@ -1,3 +1,5 @@
+import { memoized } from './memoized.ts';
+
 export const MAX_BODY_BYTES = 32 * 1024 * 1024;
 
 export type Bytes = Uint8Array<ArrayBuffer>;
@@ -112,8 +114,10 @@ export function withoutFragment(url: string): string {
   return url.split('#', 1)[0] ?? '';
 }
 
+const withoutParameters = memoized((type) => (type.split(';', 1)[0] ?? '').trim().toLowerCase());
+
 export function mediaType(headers: readonly Header[]): string {
-  return (headerValue(headers, 'content-type')?.split(';', 1)[0] ?? '').trim().toLowerCase();
+  return withoutParameters(headerValue(headers, 'content-type') ?? '');
 }
 
 export function joinBytes(chunks: readonly Bytes[]): Bytes {

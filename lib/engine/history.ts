@@ -1,5 +1,6 @@
 import { errorMessage } from '../core/errors.ts';
 import type { NewExchange, StreamMessage } from '../core/exchange.ts';
+import { weigh } from '../core/traffic/history.ts';
 import type { TrafficRecord, TrafficStore } from '../core/traffic/store.ts';
 import { sleep } from '../core/waiting.ts';
 import type { Reporting } from './problems.ts';
@@ -9,8 +10,7 @@ const RETRY_MS = 2000;
 const MOST_HELD_BYTES = 128 * 1024 * 1024;
 const RECORD_OVERHEAD_BYTES = 2048;
 
-const weigh = ({ request, response }: NewExchange): number =>
-  request.body.bytes.length + (response?.body.bytes.length ?? 0) + RECORD_OVERHEAD_BYTES;
+const heldSize = (exchange: NewExchange): number => weigh(exchange) + RECORD_OVERHEAD_BYTES;
 
 /** The one way into the traffic store. Secrets are learnt first, and what cannot be written yet is held and retried. */
 export class History {
@@ -31,7 +31,7 @@ export class History {
 
   async add(exchange: NewExchange, isGenerated = false): Promise<number> {
     this.#secrets.vault.learn(exchange, isGenerated);
-    const [id = 0] = await this.#write(weigh(exchange), () => this.#store.add([exchange]));
+    const [id = 0] = await this.#write(heldSize(exchange), () => this.#store.add([exchange]));
     return id;
   }
 
@@ -49,7 +49,7 @@ export class History {
 
   async replace(id: number, exchange: NewExchange): Promise<void> {
     this.#secrets.vault.learn(exchange);
-    await this.#write(weigh(exchange), () => this.#store.replace(id, exchange));
+    await this.#write(heldSize(exchange), () => this.#store.replace(id, exchange));
     this.onReplaced(id);
   }
 

@@ -1,5 +1,5 @@
 import type { Confidence, Highlight, Severity } from '../findings/finding.ts';
-import { detached } from '../secrets/names.ts';
+import { detached } from '../memoized.ts';
 import type { View } from './reading/view.ts';
 
 /** What a check is, in words that can go into a report. */

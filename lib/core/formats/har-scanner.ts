@@ -1,6 +1,8 @@
+import { ByteFinder } from '../byte-finder.ts';
 import { type Bytes, joinBytes } from '../exchange.ts';
 import { MAX_ITEM_BYTES } from './file-chunks.ts';
 
+const LINE_FEED = 0x0a;
 const QUOTE = 0x22;
 const COMMA = 0x2c;
 const COLON = 0x3a;
@@ -13,10 +15,30 @@ const CLOSE = 0x7d;
 /** Inside the document, its `log` and that log's `entries`. */
 const ENTRIES_DEPTH = 3;
 const LONGEST_KEY = 'entries'.length;
+/** For each chunk. A wrong guess may cost a pass over the rest of it. */
+const MOST_WRONG_GUESSES = 2;
+const LONGEST_SEAM = 64;
+
+export const NOT_JSON = Symbol('not JSON');
+export const TOO_LARGE = Symbol('too large');
+
+type Parse<Entry> = (bytes: Bytes) => Entry | typeof NOT_JSON;
+
+/**
+ * The bytes from one entry's last, just before `end`, to the first of the `next`, and to its first key if there is no
+ * indentation. A tool writes them alike each time, so their next place is probably the end of an entry.
+ */
+function seamBetween(chunk: Bytes, end: number, next: number): ByteFinder | undefined {
+  const near = chunk.subarray(end - 1, end + LONGEST_SEAM);
+  const gap = near.subarray(0, next - end + 2);
+  const length = gap.includes(LINE_FEED) ? gap.length : near.indexOf(COLON) + 1;
+  return length >= gap.length ? new ByteFinder(near.subarray(0, length)) : undefined;
+}
 
 /**
  * Cuts the members of `log.entries` out of a stream of JSON, for `JSON.parse` to read one at a time. It only follows
- * strings and brackets, which makes it several times faster than a streaming parser.
+ * strings and brackets, which makes it several times faster than a streaming parser. Most entries are not even
+ * followed: their end is guessed, and the guess is right if they parse, since an object has only one end.
  */
 export class HarScanner {
   sawLog = false;
@@ -36,13 +58,25 @@ export class HarScanner {
     return this.#depth === 0;
   }
 
-  /** The entries that end in this chunk, with `undefined` for one that is too large. The chunk itself is not kept. */
-  push(chunk: Bytes): (Bytes | undefined)[] {
-    const entries: (Bytes | undefined)[] = [];
+  /** The entries that end in this chunk. The chunk itself is not kept. */
+  push<Entry>(chunk: Bytes, parse: Parse<Entry>): (Entry | typeof NOT_JSON | typeof TOO_LARGE)[] {
+    const entries: (Entry | typeof NOT_JSON | typeof TOO_LARGE)[] = [];
+    let wrongGuesses = 0;
+    let seam: ByteFinder | undefined;
     for (let start = 0; start < chunk.length;) {
       const entry = this.#entry;
       if (!entry) {
-        start = this.#findEntry(chunk, start);
+        const next = this.#findEntry(chunk, start);
+        if (start > 0 && wrongGuesses < MOST_WRONG_GUESSES) seam ??= seamBetween(chunk, start, next);
+        const end = seam && chunk[next] === OPEN ? seam.indexIn(chunk, next) + 1 : 0;
+        const guessed = end > 0 ? parse(chunk.subarray(next, end)) : NOT_JSON;
+        if (guessed === NOT_JSON) {
+          if (seam) wrongGuesses++;
+          [start, seam] = [next, undefined];
+        } else {
+          entries.push(guessed);
+          [start, this.#entry] = [end, undefined];
+        }
         continue;
       }
       const end = this.#findEnd(chunk, start, entry);
@@ -51,7 +85,8 @@ export class HarScanner {
       if (entry.size <= MAX_ITEM_BYTES) entry.pieces.push(piece);
       else entry.pieces = [];
       if (end === undefined) break;
-      entries.push(entry.pieces.length > 1 ? joinBytes(entry.pieces) : entry.pieces[0]);
+      const bytes = entry.pieces.length > 1 ? joinBytes(entry.pieces) : entry.pieces[0];
+      entries.push(bytes ? parse(bytes) : TOO_LARGE);
       this.#entry = undefined;
       start = end;
     }
@@ -94,7 +129,7 @@ export class HarScanner {
     this.sawEntries ||= this.#inEntries;
   }
 
-  /** Nearly every byte of the file passes through this loop, so its state is held in locals. */
+  /** Every byte of a large entry passes through this loop, so its state is held in locals. */
   #findEnd(chunk: Bytes, from: number, entry: { depth: number }): number | undefined {
     const { length } = chunk;
     let { depth } = entry;

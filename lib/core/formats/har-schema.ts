@@ -9,7 +9,12 @@ const amount = z
   .catch(undefined);
 const remarks = z.array(z.string()).optional().catch(undefined);
 
-const pairs = z.array(z.object({ name: z.string(), value: z.union([z.string(), z.number(), z.boolean()]).nullish() }));
+const pair = z.object({ name: z.string(), value: z.union([z.string(), z.number(), z.boolean()]).nullish() });
+const isPlainPair = (given?: { name?: unknown; value?: unknown }): boolean =>
+  typeof given?.name === 'string' && typeof given.value === 'string';
+/** Headers are most of an entry's fields, and nearly always plain. Those are taken as they are, and not copied. */
+const plainPairs = z.custom<z.infer<typeof pair>[]>((given) => Array.isArray(given) && given.every(isPlainPair));
+const pairs = z.union([plainPairs, z.array(pair)]);
 
 const content = z.object({
   mimeType: remark,

@@ -36,7 +36,7 @@ export async function sniff(file: Blob): Promise<FileKind> {
   if (text.startsWith(`{"format":"${SAVED_FORMAT}"`)) return 'engagement';
   if (text.startsWith('<') && /<!DOCTYPE items\b|<items[\s>/]/.test(text)) return 'burp';
   const scanner = new HarScanner();
-  scanner.push(head);
+  scanner.push(head, () => undefined);
   if (scanner.sawLog) return 'har';
   return DEFINITION.test(text) ? 'definition' : 'text';
 }

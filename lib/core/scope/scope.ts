@@ -28,7 +28,7 @@ export interface Scope {
 type Judge = Outcome | ((url: URL) => Outcome);
 
 /** An origin so plainly written that nothing after it can change how it is parsed. */
-const PLAIN_ORIGIN = /^(?:https?|wss?):\/\/[\w.:[\]-]+(?=[/?#]|$)/;
+export const PLAIN_ORIGIN = /^(?:https?|wss?):\/\/[\w.:[\]-]+(?=[/?#]|$)/;
 
 /** A cached origin weighs as much as its rules and its own records, so this bounds the cache's memory. */
 const MAX_CACHE_WEIGHT = 400_000;

@@ -1,4 +1,6 @@
 import type { Header } from '../exchange.ts';
+import { memoized } from '../memoized.ts';
+import { PLAIN_ORIGIN } from '../scope/scope.ts';
 import { authorizationPair, cookiePairs, querySpan, trimmed } from './pairs.ts';
 import { formSlots, type Slot } from './slot.ts';
 
@@ -38,8 +40,12 @@ export function headerSlots([name, value]: Header): Iterable<Slot> {
   return [{ start, end, place, syntax: lowerName === 'referer' ? 'url' : 'raw' }];
 }
 
-/** A WebSocket shares the origin of the page that its handshake resembles. Undefined for a URL with no origin. */
-export function originOf(url: string): string | undefined {
+const parseOrigin = memoized((url) => {
   const origin = URL.parse(url)?.origin;
   return origin === 'null' ? undefined : origin?.replace(/^ws/, 'http');
+});
+
+/** A WebSocket shares the origin of the page that its handshake resembles. Undefined for a URL with no origin. */
+export function originOf(url: string): string | undefined {
+  return parseOrigin(PLAIN_ORIGIN.exec(url)?.[0] ?? url);
 }

@@ -1,3 +1,5 @@
+import { memoized } from '../memoized.ts';
+
 /**
  * What a name says of its value. A `password` or `token` is a credential whatever it looks like, a `likely` one unless
  * it is plainly ordinary, and a `possible` one only if it looks random. `code` may be OAuth's or a one-time code.
@@ -11,7 +13,6 @@ export const NAME_STEMS = (
 ).split(' ');
 
 const MAX_NAME_LENGTH = 128;
-const MAX_REMEMBERED = 5000;
 
 const HAS_STEM = new RegExp(NAME_STEMS.join('|'), 'i');
 const QUALIFIER = '(?:_?(?:confirm[a-z]*|again|repeat|verify|new|old|current|first|second|plain|text|value|hash|v))?$';
@@ -43,8 +44,6 @@ const RULES: readonly (readonly [RegExp, Kind | undefined])[] = [
   [/passw|secret|token|[cx]srf|session|(?:^|_)(?:keys?|auth|jwt|ticket|remember)(?:_|$)/, 'possible'],
 ];
 
-const remembered = new Map<string, Kind | undefined>();
-
 export function snakeCase(name: string): string {
   return name
     .replace(/%5[bd]/gi, '_')
@@ -54,17 +53,11 @@ export function snakeCase(name: string): string {
     .replace(/^_|_$/g, '');
 }
 
-export function kindOfName(fullName: string): Kind | undefined {
-  const name = fullName.slice(-MAX_NAME_LENGTH);
-  if (remembered.has(name)) return remembered.get(name);
+const kindOfShortName = memoized((name): Kind | undefined => {
   const words = HAS_STEM.test(name) ? snakeCase(name) : undefined;
-  const kind = words === undefined ? undefined : RULES.find(([pattern]) => pattern.test(words))?.[1];
-  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-  remembered.set(detached(name), kind);
-  return kind;
-}
+  return words === undefined ? undefined : RULES.find(([pattern]) => pattern.test(words))?.[1];
+});
 
-/** A copy to keep. V8's substrings point into their parent, so keeping one would keep a whole body alive. */
-export function detached(text: string): string {
-  return ` ${text}`.slice(1);
+export function kindOfName(name: string): Kind | undefined {
+  return kindOfShortName(name.slice(-MAX_NAME_LENGTH));
 }

@@ -1,5 +1,5 @@
+import { detached } from '../memoized.ts';
 import type { Finding } from './finding.ts';
-import { detached } from './names.ts';
 import { type Author, clearsFloor } from './randomness.ts';
 import type { Secret, SecretUse } from './secret.ts';
 import { type Match, ValueIndex } from './value-index.ts';

@@ -2,7 +2,7 @@ import { bodyText } from '../body-text.ts';
 import { mediaType } from '../exchange.ts';
 import type { Lens } from '../lens.ts';
 import { parseQuery } from '../query/parse.ts';
-import { detached } from '../secrets/names.ts';
+import { detached } from '../memoized.ts';
 import type { Pace } from '../traffic/search/pace.ts';
 import type { TrafficStore } from '../traffic/store.ts';
 import { OPERATION_CANDIDATES, operationInBody, operationInFields } from './operation.ts';

@@ -1,5 +1,6 @@
 import { codeAt } from '../code-at.ts';
 import type { Bytes } from '../exchange.ts';
+import { foldCase } from '../query/fold.ts';
 
 // One bit for each run of four characters. A clear bit proves that a text holds no literal with that run in it.
 // The hash is part of the stored format.
@@ -22,13 +23,29 @@ function hash(gram: number): number {
   return Math.imul(gram, MULTIPLIER) >>> (32 - HASH_BITS);
 }
 
+/** For each UTF-16 unit that has been met and folds to a single unit, that unit. It spares a folded copy of every text. */
+const FOLDED = new Uint16Array(0x1_00_00);
+
+function addGram(filter: Bytes, gram: number): number {
+  const bit = hash(gram) & (filter.length * 8 - 1);
+  filter[bit >>> 3] = (filter[bit >>> 3] ?? 0) | (1 << (bit & 7));
+  return gram;
+}
+
 function addText(filter: Bytes, text: string): void {
-  const mask = filter.length * 8 - 1;
   let gram = 0;
   for (let index = 0, { length } = text; index < length; index++) {
-    gram = shift(gram, codeAt(text, index));
-    const bit = hash(gram) & mask;
-    filter[bit >>> 3] = (filter[bit >>> 3] ?? 0) | (1 << (bit & 7));
+    const known = FOLDED[codeAt(text, index)] ?? 0;
+    if (known !== 0) {
+      gram = addGram(filter, shift(gram, known));
+      continue;
+    }
+    const character = String.fromCodePoint(text.codePointAt(index) ?? 0);
+    const folded = foldCase(character);
+    const isSimple = folded.length === 1 && character.length === 1 && character.isWellFormed();
+    if (isSimple) FOLDED[codeAt(character, 0)] = codeAt(folded, 0);
+    for (let unit = 0; unit < folded.length; unit++) gram = addGram(filter, shift(gram, codeAt(folded, unit)));
+    index += character.length - 1;
   }
 }
 
@@ -44,7 +61,7 @@ function shrink(filter: Bytes): Bytes {
   return bitsSet > half.length * 8 * MAX_FILL ? filter : shrink(half);
 }
 
-/** Takes case-folded texts, and spends at most about one bit a character. */
+/** Holds the texts in their case-folded form, and spends at most about one bit a character. */
 export function buildFilter(texts: readonly string[]): Bytes {
   const characters = texts.reduce((sum, text) => sum + text.length, 0);
   const bytes = 2 ** Math.round(Math.log2(characters / 8));

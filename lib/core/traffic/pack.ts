@@ -1,5 +1,4 @@
 import type { Bytes } from '../exchange.ts';
-import { foldCase } from '../query/fold.ts';
 import { buildFilter } from './gram-filter.ts';
 import { contentText, decodePart, type Part, type PartKind } from './part.ts';
 
@@ -47,7 +46,7 @@ function buildBlocks(firstPart: number, parts: readonly (Part | undefined)[]): B
     if (text === undefined) continue;
     open ??= { kind: part.kind, from: firstPart + slot, to: 0, texts: [], characters: 0 };
     open.to = firstPart + slot + 1;
-    open.texts.push(foldCase(text));
+    open.texts.push(text);
     open.characters += text.length;
     if (open.characters >= BLOCK_CHARACTERS) close();
   }

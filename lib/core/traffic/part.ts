@@ -1,5 +1,5 @@
 import { bodyText } from '../body-text.ts';
-import { type Bytes, type Header, headerValue, type Message, type NewExchange } from '../exchange.ts';
+import { type Bytes, type Header, headerText, headerValue, type Message, type NewExchange } from '../exchange.ts';
 
 /** An exchange has up to four parts, always listed in this order. */
 export const PART_KINDS = ['req.header', 'req.body', 'res.header', 'res.body'] as const;
@@ -53,11 +53,7 @@ export function decodePart(part: Part): Content {
   return { kind, message: { headers, body: { bytes } } };
 }
 
-export function headerLines(headers: readonly Header[]): string {
-  return headers.map(([name, value]) => `${name}: ${value}`).join('\n');
-}
-
 /** What a query is matched against, before any masking. A binary body has no text. */
 export function contentText({ kind, message }: Content): string | undefined {
-  return isHeaders(kind) ? headerLines(message.headers) : bodyText(message);
+  return isHeaders(kind) ? headerText(message.headers) : bodyText(message);
 }

@@ -1,5 +1,4 @@
 import type { Bytes, StreamMessage } from '../exchange.ts';
-import { foldCase } from '../query/fold.ts';
 import { buildFilter } from './gram-filter.ts';
 import { type Content, contentText } from './part.ts';
 
@@ -40,7 +39,7 @@ export function buildChunks(exchangeId: number, first: number, messages: readonl
     const count = index + 1 - start;
     if (!isFull({ count, size }) && index < messages.length - 1) continue;
     const run = messages.slice(start, index + 1);
-    const filter = buildFilter(run.map((message) => foldCase(contentText(messageContent(message)) ?? '')));
+    const filter = buildFilter(run.map((message) => contentText(messageContent(message)) ?? ''));
     chunks.push({ chunk: { exchangeId, first: first + start, count, size, filter }, messages: run });
     start = index + 1;
     size = 0;

@@ -1,4 +1,4 @@
-import type { NewExchange } from '../../core/exchange.ts';
+import { type NewExchange, withoutFragment } from '../../core/exchange.ts';
 import { readHarEntry } from '../../core/formats/har-entry.ts';
 import type { Reading } from '../../core/formats/reading.ts';
 import { parseQuery } from '../../core/query/parse.ts';
@@ -11,7 +11,7 @@ const REMARK = 'DevTools recorded this, and may have left out cookies and bodies
 
 type Entry = Extract<Reading, { exchange: NewExchange }>;
 
-const keyOf = (method: string, url: string): string => `${method} ${url.split('#', 1)[0]}`;
+const keyOf = (method: string, url: string): string => `${method} ${withoutFragment(url)}`;
 
 /** Each stored exchange stands for one entry at most, so that a request that was repeated at once is not lost. */
 async function withoutStored(traffic: TrafficStore, entries: readonly Entry[]): Promise<Entry[]> {

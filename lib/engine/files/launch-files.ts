@@ -5,6 +5,7 @@ import type { FileKind } from '../../core/formats/sniff.ts';
 import { counted } from '../../core/describe/budget.ts';
 import { previewScopeImport } from '../../core/scope/import.ts';
 import { within } from '../../core/waiting.ts';
+import { openChannel } from '../../platform/hidden-page.ts';
 import { LAUNCH_FILES_CHANNEL } from '../../protocol/launch.ts';
 import { BY_TESTER } from '../engagements.ts';
 import type { Engine } from '../engine.ts';
@@ -28,11 +29,10 @@ function blame(path: string): (cause: unknown) => never {
 /** Asks the launcher's page for the files at these paths. */
 export async function receiveFiles(paths: readonly string[]): Promise<LaunchFile[]> {
   if (paths.length === 0) return [];
-  const channel = new BroadcastChannel(LAUNCH_FILES_CHANNEL);
+  using channel = openChannel(LAUNCH_FILES_CHANNEL);
   const answer = new Promise((resolve) => channel.addEventListener('message', ({ data }) => resolve(data)));
   channel.postMessage('ready');
   const files = z.array(z.file()).safeParse(await within(ANSWER_MS, answer)).data;
-  channel.close();
   return Promise.all(
     paths.map(async (path, index) => {
       const file = files?.[index];

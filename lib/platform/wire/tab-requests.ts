@@ -1,4 +1,4 @@
-import type { Header } from '../../core/exchange.ts';
+import { type Header, withoutFragment } from '../../core/exchange.ts';
 import { type ResponseHead, toHeaders, toResponseHead } from './web-request.ts';
 
 /** One hop of a tab's request, as `webRequest` tells it: with real headers, but with no response body. */
@@ -49,12 +49,11 @@ function watch(filter: chrome.webRequest.RequestFilter, listener: Listener): Dis
     timeStamp,
     requestBody,
   }: chrome.webRequest.OnBeforeRequestDetails): undefined => {
-    const [address = url] = url.split('#', 1);
     const request = {
       tabId,
       type,
       method,
-      url: address,
+      url: withoutFragment(url),
       startedAt: timeStamp,
       endedAt: timeStamp,
       headers: [],

@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { bodyText } from '../../../lib/core/body-text.ts';
-import { HarScanner } from '../../../lib/core/formats/har-scanner.ts';
+import { HarScanner, NOT_JSON } from '../../../lib/core/formats/har-scanner.ts';
 import { sniff } from '../../../lib/core/formats/sniff.ts';
 import { Tally } from '../../../lib/core/formats/tally.ts';
 import { compileScope } from '../../../lib/core/scope/scope.ts';
@@ -143,6 +143,14 @@ test('a file that is cut anywhere keeps the entries before the cut, and says so'
   }
 });
 
+function parsePiece(piece) {
+  try {
+    return JSON.parse(Buffer.from(piece).toString());
+  } catch {
+    return NOT_JSON;
+  }
+}
+
 test('the scanner finds what JSON.parse finds, wherever the chunks end', async () => {
   const tricky = fc.string({ unit: fc.constantFrom(...'"\\{}[],: é'.split(''), 'entries', 'log') });
   const value = fc.oneof(fc.jsonValue({ maxDepth: 3 }), tricky, fc.dictionary(tricky, tricky));
@@ -152,14 +160,33 @@ test('the scanner finds what JSON.parse finds, wherever the chunks end', async (
     const bytes = bytesOf(json);
     const scanner = new HarScanner();
     const found = [];
-    for (let at = 0; at < bytes.length; at += size) found.push(...scanner.push(bytes.subarray(at, at + size)));
-    expect(found.map((piece) => JSON.parse(Buffer.from(piece).toString()))).toEqual(JSON.parse(json).log.entries);
+    for (let at = 0; at < bytes.length; at += size)
+      found.push(...scanner.push(bytes.subarray(at, at + size), parsePiece));
+    expect(found).toEqual(JSON.parse(json).log.entries);
     expect(scanner.isComplete).toBe(true);
   };
-  await fc.assert(fc.asyncProperty(fc.array(value), value, fc.nat(2), fc.integer({ min: 1, max: 40 }), check), {
+  // Entries that begin alike have their ends guessed, and those that hold their own kind are guessed wrongly.
+  const alike = fc.letrec((tie) => ({
+    item: fc.record(
+      { a: fc.oneof({ maxDepth: 2 }, tricky, fc.array(tie('item'), { maxLength: 3 })) },
+      { noNullPrototype: true },
+    ),
+  })).item;
+  const entries = fc.array(fc.oneof({ arbitrary: alike, weight: 4 }, { arbitrary: value, weight: 1 }));
+  const size = fc.oneof(fc.integer({ min: 1, max: 40 }), fc.integer({ min: 41, max: 4000 }));
+  await fc.assert(fc.asyncProperty(fc.oneof(fc.array(value), entries), value, fc.nat(2), size, check), {
     seed: 4,
-    numRuns: 300,
+    numRuns: 800,
   });
+});
+
+test.each([0, 2])('with an indentation of %i, wrong guesses are few, and a broken entry costs no other', (indent) => {
+  const entries = Array.from({ length: 500 }, (_, id) => ({ id, list: id % 100 === 50 ? [{ id }, { id }] : [] }));
+  const json = JSON.stringify({ log: { entries } }, null, indent).replace(/("id": ?)7,/, '$1seven,');
+  let parsed = 0;
+  const found = new HarScanner().push(bytesOf(json), (piece) => ++parsed && parsePiece(piece));
+  expect(found).toEqual(entries.map((each) => (each.id === 7 ? NOT_JSON : each)));
+  expect(parsed).toBeLessThanOrEqual(502);
 });
 
 test('any value in any field gives an exchange or a reason', async () => {

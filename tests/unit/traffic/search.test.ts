@@ -24,6 +24,17 @@ async function openWatched() {
 }
 
 describe.each([1, 100])('with a journal of %i', (rows) => {
+  test('a number is found at either end of a body, and in any charset', async () => {
+    const store = await openSmall(rows);
+    await store.add([
+      exchange({ body: '40417 é' }),
+      exchange({ body: 'é 4040417' }),
+      exchange({ type: 'text/plain; charset=utf-16le', body: new Uint8Array(Buffer.from('no. 40417', 'utf16le')) }),
+      exchange({ body: '4041 0417 40 417' }),
+    ]);
+    expect((await find(store, 'res.body:40417')).toSorted((a, b) => a - b)).toEqual([1, 2, 3]);
+  });
+
   test('bodies are read in their charset, and binary ones never match', async () => {
     const store = await openSmall(rows);
     const lodz = Uint8Array.of(0xa3, 0xf3, 0x64, 0xbc);

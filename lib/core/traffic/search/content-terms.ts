@@ -1,7 +1,16 @@
 import { release } from '../../slab.ts';
 import { Churn } from '../churn.ts';
 import type { Pack } from '../pack.ts';
-import { type Content, contentOf, contentText, decodePart, NO_PART, PART_KINDS, type PartKind } from '../part.ts';
+import {
+  type Content,
+  contentOf,
+  contentText,
+  decodePart,
+  NO_PART,
+  type Part,
+  PART_KINDS,
+  type PartKind,
+} from '../part.ts';
 import { readParts } from '../read.ts';
 import type { Segment } from '../segment.ts';
 import { type Chunk, messageContent } from '../stream-chunk.ts';
@@ -85,15 +94,16 @@ export async function matchParts(run: Run, selection: Selection, matcher: Matche
   });
 
   const churn = new Churn();
+  const judge = (id: number, part: Part): Verdict => {
+    const content = decodePart(part);
+    if (plain[id] === YES) return matcher.matches(contentText(content));
+    return matchContent(run, matcher, content, () => (plain[id] = YES));
+  };
   const groups = run.packs.map((pack) => wantedIn(pack, marks)).filter((ids) => ids.length > 0);
   for await (const parts of readAhead(groups, PACKS_AHEAD, (ids) => readParts(history, ids))) {
     for (const [id, part] of parts) {
       churn.count(part.bytes.length);
-      const content = decodePart(part);
-      const verdict =
-        plain[id] === YES
-          ? matcher.matches(contentText(content))
-          : matchContent(run, matcher, content, () => (plain[id] = YES));
+      const verdict = matcher.mayMatchPart(part) && judge(id, part);
       verdicts[id] = (typeof verdict === 'boolean' ? verdict : await verdict) ? YES : NO;
       if (pace.due) await pace.pause();
     }

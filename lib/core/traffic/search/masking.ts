@@ -1,6 +1,7 @@
+import { headerText } from '../../exchange.ts';
 import type { Lens } from '../../lens.ts';
 import { handleFor, holdsHandle, UNKEPT_ID } from '../../secrets/handle.ts';
-import { type Content, headerLines, isHeaders } from '../part.ts';
+import { type Content, isHeaders } from '../part.ts';
 
 /**
  * A lens puts a notice in place of a text that it cannot mask span by span. Search sees one handle there instead.
@@ -13,7 +14,7 @@ export function spansOnly(raw: string | undefined, masked: string): string {
 /** The masked form of `raw`, which is the content's text. */
 export function maskContent(lens: Lens, { kind, message }: Content, raw: string): string {
   if (!isHeaders(kind)) return spansOnly(raw, lens.body(message) ?? '');
-  return headerLines(
+  return headerText(
     lens.headers(message.headers).map(([name, value], index) => {
       const [rawName, rawValue] = message.headers[index] ?? [];
       return [spansOnly(rawName, name), spansOnly(rawValue, value)];

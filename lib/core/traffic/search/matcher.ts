@@ -1,15 +1,22 @@
+import { decoderFor } from '../../body-text.ts';
+import { ByteFinder } from '../../byte-finder.ts';
 import type { Bytes } from '../../exchange.ts';
 import { foldCase } from '../../query/fold.ts';
 import { type Literals, satisfies, waive } from '../../query/literals.ts';
 import type { Pattern } from '../../query/pattern.ts';
 import type { Needle } from '../../query/query.ts';
 import { mayOverlapHandle } from '../../secrets/handle.ts';
+import { encodeUtf8 } from '../../slab.ts';
 import { mayHold } from '../gram-filter.ts';
+import type { Part } from '../part.ts';
 import type { Pace } from './pace.ts';
 
 /** A number is never looked for inside a handle. Whoever searches for an id does not mean those, and it would be slow. */
 const NUMBER = /^\d+$/;
 const HANDLE_NUMBER = /(?<=\{\{secret:)\d+(?=\}\})/g;
+
+/** The byte search costs at most this many steps a byte. */
+const LONGEST_NUMBER = 24;
 
 /** A promise only when a regular expression had to pause. */
 export type Verdict = boolean | Promise<boolean>;
@@ -25,6 +32,7 @@ export class Matcher {
   readonly #rawLiterals: Literals;
   readonly #pattern: Pattern | undefined;
   readonly #pace: Pace;
+  readonly #number: ByteFinder | undefined;
 
   constructor(needle: Needle, masked: boolean, pace: Pace) {
     this.key = 'literal' in needle ? `=${needle.literal}` : `~${needle.pattern.source}`;
@@ -34,6 +42,14 @@ export class Matcher {
       : this.#literals;
     this.#pattern = 'pattern' in needle ? needle.pattern : undefined;
     this.#pace = pace;
+    const isNumber = 'literal' in needle && NUMBER.test(needle.literal) && needle.literal.length <= LONGEST_NUMBER;
+    this.#number = isNumber ? new ByteFinder(encodeUtf8(needle.literal)) : undefined;
+  }
+
+  /** Filters rarely rule a number out, but its digits have only one form in UTF-8, so a part need not be decoded for it. */
+  mayMatchPart({ contentType, bytes }: Part): boolean {
+    if (!this.#number || decoderFor([['content-type', contentType]]).encoding !== 'utf-8') return true;
+    return this.#number.indexIn(bytes) >= 0;
   }
 
   /** Whether a text in the filter could match as it is. */
