@@ -9,7 +9,7 @@ import { Banner, ErrorBanner } from '../common/banner.tsx';
 import { Switch } from '../common/controls.tsx';
 import { Dialog } from '../common/dialog.tsx';
 import { Field, Form } from '../common/form.tsx';
-import { QueryBar } from '../traffic/query-bar.tsx';
+import { QueryField } from '../traffic/query-field.tsx';
 
 export function MatrixDialog({ onClose }: { onClose: () => void }): VNode {
   const { value: identities, error } = useIdentities();
@@ -36,11 +36,7 @@ export function MatrixDialog({ onClose }: { onClose: () => void }): VNode {
   return (
     <Dialog title="New access matrix" onClose={onClose}>
       <Form label="New access matrix" onSubmit={start}>
-        <div class="field">
-          <p>Endpoints</p>
-          <QueryBar label="Endpoints" value={query} fault={fault} onInput={setQuery} />
-          <p class="hint">A traffic query. Leave it empty for all that you have browsed.</p>
-        </div>
+        <QueryField label="Endpoints" value={query} fault={fault} onInput={setQuery} />
         <div role="group" aria-label="Identities">
           <p>Identities</p>
           <div class="choices row wrap">

@@ -29,7 +29,7 @@ export function ActivityLog(): VNode {
   const inUse = Object.values({ ...typed, text: undefined }).filter(Boolean).length;
   return (
     <div class="column">
-      <div class="activity-bar stack">
+      <div class="activity-bar list-bar stack">
         <div class="row">
           <SearchBox
             label="Search activity"

@@ -5,6 +5,7 @@ import { announce } from '../../lib/client/toast.ts';
 import { worker } from '../../lib/client/worker.ts';
 import { contextWindow, type ModelStatus } from '../../lib/protocol/model.ts';
 import { Select } from '../common/controls.tsx';
+import { Disclosure } from '../common/disclosure.tsx';
 import { Field, Form } from '../common/form.tsx';
 
 export function ModelCard({ model }: { model: ModelStatus }): VNode {
@@ -24,6 +25,9 @@ export function ModelCard({ model }: { model: ModelStatus }): VNode {
     );
   }
   const saved = current?.provider === provider.id ? current : undefined;
+  const isHosted = provider.needsKey && !provider.needsUrl;
+  const isUsual = (saved?.url ?? provider.defaultUrl) === provider.defaultUrl && saved?.contextWindow === undefined;
+
   const save = async (field: FormFields): Promise<void> => {
     const [name, url, key] = [field('name').trim(), field('url').trim(), field('key').trim()];
     const size = field('window');
@@ -53,7 +57,12 @@ export function ModelCard({ model }: { model: ModelStatus }): VNode {
         </Field>
         <div key={provider.id} class="stack">
           <Field label="Model name">
-            <input name="name" defaultValue={saved?.name} placeholder={provider.exampleModel} required />
+            <input
+              name="name"
+              defaultValue={saved?.name ?? (isHosted ? provider.exampleModel : undefined)}
+              placeholder={provider.exampleModel}
+              required
+            />
           </Field>
           <Field label={provider.needsKey ? 'API key' : 'API key (optional)'}>
             <input
@@ -63,27 +72,29 @@ export function ModelCard({ model }: { model: ModelStatus }): VNode {
               required={provider.needsKey && !saved?.hasKey}
             />
           </Field>
-          <Field label={provider.needsUrl ? 'Base URL' : 'Base URL (optional)'}>
-            <input
-              type="url"
-              name="url"
-              defaultValue={saved?.url ?? provider.defaultUrl}
-              required={provider.needsUrl}
-            />
-          </Field>
-          <Field
-            label="Context window in tokens (optional)"
-            hint="A small window gets a shorter prompt and fewer tools at first. Long sessions are summarised to fit."
-          >
-            <input
-              type="number"
-              name="window"
-              defaultValue={saved?.contextWindow}
-              placeholder={String(provider.defaultWindow)}
-              min={contextWindow.minValue ?? undefined}
-              max={contextWindow.maxValue ?? undefined}
-            />
-          </Field>
+          <Disclosure summary="Address and context size" startsOpen={!isHosted || !isUsual} holdsFields>
+            <Field label={provider.needsUrl ? 'Base URL' : 'Base URL (optional)'}>
+              <input
+                type="url"
+                name="url"
+                defaultValue={saved?.url ?? provider.defaultUrl}
+                required={provider.needsUrl}
+              />
+            </Field>
+            <Field
+              label="Context window in tokens (optional)"
+              hint="A small window gets a shorter prompt and fewer tools at first. Long sessions are summarised to fit."
+            >
+              <input
+                type="number"
+                name="window"
+                defaultValue={saved?.contextWindow}
+                placeholder={String(provider.defaultWindow)}
+                min={contextWindow.minValue ?? undefined}
+                max={contextWindow.maxValue ?? undefined}
+              />
+            </Field>
+          </Disclosure>
         </div>
         <div class="row end">
           <button class="primary">Save model</button>

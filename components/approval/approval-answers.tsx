@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useArmed } from '../../lib/client/use-approval-guard.ts';
-import { toolTitle } from '../../lib/client/words.ts';
+import { toolTitle } from '../../lib/client/tool-title.ts';
 import { worker } from '../../lib/client/worker.ts';
 import type { ApprovalAnswer, ApprovalCard } from '../../lib/core/approval.ts';
 import { Disclosure } from '../common/disclosure.tsx';

@@ -7,6 +7,8 @@ import { Citation } from '../traffic/citation.tsx';
 import { HeaderList } from '../traffic/http-parts.tsx';
 
 const CONTEXT_CHARS = 24;
+/** Half a host or half a name would be misread. */
+const CUT_WORD = /^[^/&; ]+(?=[/&; ].)/;
 
 export function RequestPreviewView({ request }: { request: RequestPreview }): VNode {
   const { method, url, headers, body, identity, originalId, changes } = request;
@@ -42,7 +44,10 @@ export function RequestPreviewView({ request }: { request: RequestPreview }): VN
 /** Only text that is the same on both sides is ever left out. */
 function ChangeView({ change: { part, before, after } }: { change: Change }): VNode {
   const { prefix, removed, added, suffix } = difference(before ?? '', after ?? '');
-  const lead = prefix.length > CONTEXT_CHARS ? `…${sliceWhole(prefix, prefix.length - CONTEXT_CHARS)}` : prefix;
+  const lead =
+    prefix.length > CONTEXT_CHARS
+      ? `…${sliceWhole(prefix, prefix.length - CONTEXT_CHARS).replace(CUT_WORD, '')}`
+      : prefix;
   const trail = suffix.length > CONTEXT_CHARS ? `${sliceWhole(suffix, 0, CONTEXT_CHARS)}…` : suffix;
   const line = (kind: 'was' | 'now', text: string): VNode => (
     <div class={`change-line ${kind}`}>

@@ -9,6 +9,7 @@ import { state, worker } from '../../lib/client/worker.ts';
 import type { CallbackDetail } from '../../lib/core/callbacks/api.ts';
 import { asExchange } from '../../lib/core/callbacks/as-exchange.ts';
 import type { Interaction } from '../../lib/core/callbacks/stored.ts';
+import { headerLine } from '../../lib/core/exchange.ts';
 import { ErrorBanner } from '../common/banner.tsx';
 import { IconButton, Select } from '../common/controls.tsx';
 import { Empty } from '../common/empty.tsx';
@@ -46,7 +47,7 @@ function Details({ url, carriers, interactions }: CallbackDetail): VNode {
   );
   return (
     <>
-      <div class="callbacks-bar">
+      <div class="callback-facts">
         <Facts
           facts={{
             Address: <span class="mono">{url}</span>,
@@ -69,7 +70,7 @@ function Details({ url, carriers, interactions }: CallbackDetail): VNode {
 function Received({ url, interaction }: { url: string; interaction: Interaction }): VNode {
   const shown = useMemo(() => {
     const { method, target, headers } = interaction;
-    const head = [`${method} ${target}`, ...headers.map(([name, value]) => `${name}: ${value}`)].join('\n');
+    const head = [`${method} ${target}`, ...headers.map(headerLine)].join('\n');
     return { head, message: asExchange(url, interaction).request };
   }, [interaction.id]);
   return (

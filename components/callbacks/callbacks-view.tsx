@@ -4,7 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { formatCount, formatTime } from '../../lib/client/format.ts';
 import { useLoad } from '../../lib/client/use-load.ts';
 import { runTool } from '../../lib/client/use-tool.ts';
-import { engagementId, state, worker } from '../../lib/client/worker.ts';
+import { state, worker } from '../../lib/client/worker.ts';
 import type { CallbackRow } from '../../lib/core/callbacks/api.ts';
 import { Banner, ErrorBanner } from '../common/banner.tsx';
 import { Empty } from '../common/empty.tsx';
@@ -28,10 +28,6 @@ function useCollecting(isOn: boolean): string | undefined {
 }
 
 export function CallbacksView(): VNode {
-  return <Callbacks key={engagementId.value} />;
-}
-
-function Callbacks(): VNode {
   const [openId, setOpenId] = useState<string>();
   const isOn = state.callbackListener !== null;
   const error = useCollecting(isOn);
@@ -45,7 +41,7 @@ function Callbacks(): VNode {
   const detail = openId === undefined ? undefined : <CallbackDetailView key={openId} id={openId} onClose={close} />;
   return (
     <Split second={detail} first="slim" onClose={close}>
-      <div class="callbacks-bar stack">
+      <div class="list-bar stack">
         {isOn ? (
           <Form label="New address" resets onSubmit={(field) => create(field('label'))}>
             <div class="row tight">

@@ -7,12 +7,14 @@ import { sessionTitle } from '../../lib/client/words.ts';
 import { state, worker } from '../../lib/client/worker.ts';
 import { Banner } from '../common/banner.tsx';
 import { IconButton } from '../common/controls.tsx';
+import { lazy } from '../common/lazy.tsx';
 import './chat.css';
 import { Composer } from './composer.tsx';
 import { PlanStrip } from './plan-strip.tsx';
-import { SessionList } from './session-list.tsx';
 import { Transcript } from './transcript.tsx';
-import { UsageButton } from './usage.tsx';
+
+const UsageButton = lazy(async () => (await import('./usage.tsx')).UsageButton);
+const SessionList = lazy(async () => (await import('./session-list.tsx')).SessionList);
 
 /** `composing` is false while an approval card has the composer's place. */
 export function ChatView({ composing }: { composing: boolean }): VNode {

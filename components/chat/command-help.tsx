@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
 import type { Tool } from '../../lib/catalog/index.ts';
-import { describeParameter, toolParameters } from '../../lib/client/tool-parameters.ts';
 
 export const COMPLETIONS_ID = 'completions';
 
@@ -16,7 +15,7 @@ interface CompletionsProps {
 
 export function Completions({ tools, active, onPick }: CompletionsProps): VNode {
   return (
-    <ul id={COMPLETIONS_ID} class="command-help" role="listbox" aria-label="Tools" tabIndex={-1}>
+    <ul id={COMPLETIONS_ID} class="command-help" role="listbox" aria-label="Tools" tabIndex={0}>
       {tools.map((tool) => (
         <li
           key={tool.name}
@@ -33,21 +32,5 @@ export function Completions({ tools, active, onPick }: CompletionsProps): VNode 
         </li>
       ))}
     </ul>
-  );
-}
-
-export function ArgumentHints({ tool }: { tool: Tool }): VNode {
-  return (
-    <div class="command-help padded stack" role="note" aria-label={`Arguments of /${tool.name}`}>
-      <p class="hint">{tool.description}</p>
-      <ul>
-        {toolParameters(tool).map((parameter) => (
-          <li key={parameter.name}>
-            <span class="mono">{parameter.required ? <b>{parameter.name}</b> : `[${parameter.name}=]`}</span>{' '}
-            <span class="hint">{describeParameter(parameter)}</span>
-          </li>
-        ))}
-      </ul>
-    </div>
   );
 }

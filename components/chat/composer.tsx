@@ -4,14 +4,17 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Tool } from '../../lib/catalog/index.ts';
 import { attachFiles } from '../../lib/client/actions.ts';
 import { draft, isOutside, openedSession, sessionId, setDraft, submitDraft } from '../../lib/client/chat.ts';
-import { commandTool, completions, isCommand } from '../../lib/client/slash-command.ts';
+import { isCommand } from '../../lib/client/command-words.ts';
+import { useLoad } from '../../lib/client/use-load.ts';
 import { state } from '../../lib/client/worker.ts';
 import { errorMessage } from '../../lib/core/errors.ts';
 import { ErrorBanner } from '../common/banner.tsx';
 import { FilePicker, IconButton } from '../common/controls.tsx';
+import { lazy } from '../common/lazy.tsx';
 import { AttachmentChips } from './attachment-chips.tsx';
-import { ArgumentHints, completionId, Completions, COMPLETIONS_ID } from './command-help.tsx';
+import { completionId, Completions, COMPLETIONS_ID } from './command-help.tsx';
 
+const ArgumentHints = lazy(async () => (await import('./argument-hints.tsx')).ArgumentHints);
 const COMPOSER_ID = 'composer';
 
 export function focusComposer(): void {
@@ -31,9 +34,12 @@ export function Composer(): VNode {
   const [error, setError] = useState<string>();
   const [steps, setSteps] = useState(0);
   const [helpClosed, setHelpClosed] = useState(false);
-  const offered = helpClosed ? [] : completions(text);
+  // The catalog is most of the panel's code, so it follows the first paint.
+  const { value: commands } = useLoad(() => import('../../lib/client/slash-command.ts'), []);
+  const named = commands?.commandTool(text);
+  const offered = helpClosed || !commands ? [] : commands.completions(text);
   const active = offered.at(steps % offered.length);
-  const hinted = helpClosed || active ? undefined : commandTool(text);
+  const hinted = helpClosed || active ? undefined : named;
   const running = openedSession.value?.running;
   const empty = text.trim() === '' && state.attachments.length === 0;
 
@@ -65,7 +71,7 @@ export function Composer(): VNode {
     if (shiftKey) return undefined;
     if (key === 'Escape') return () => setHelpClosed(true);
     if (active === undefined) return key === 'Enter' ? send : undefined;
-    if (key === 'Enter') return active === commandTool(text) ? send : () => complete(active);
+    if (key === 'Enter') return active === named ? send : () => complete(active);
     if (key === 'Tab') return () => complete(active);
     if (key === 'ArrowDown') return () => setSteps(steps + 1);
     return key === 'ArrowUp' ? () => setSteps(steps - 1) : undefined;

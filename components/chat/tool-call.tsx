@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { prettyJson } from '../../lib/client/pretty-json.ts';
 import { briefArguments } from '../../lib/client/transcript.ts';
-import { toolTitle } from '../../lib/client/words.ts';
+import { toolTitle } from '../../lib/client/tool-title.ts';
 import { state } from '../../lib/client/worker.ts';
 import type { ToolItem } from '../../lib/core/chat.ts';
 import { SERVER_TOOLS } from '../../lib/protocol/events.ts';

@@ -6,12 +6,15 @@ import { interleave, nest } from '../../lib/client/transcript.ts';
 import { useKnownModel } from '../../lib/client/use-agent.ts';
 import { state } from '../../lib/client/worker.ts';
 import type { ChatItem } from '../../lib/core/chat.ts';
-import { ModelCard } from '../agent/model-card.tsx';
 import { OutsideCard, OutsideOffer } from '../agent/outside-card.tsx';
 import { PairingCard } from '../agent/pairing-card.tsx';
-import { Entries } from './chat-entry.tsx';
+import { Disclosure } from '../common/disclosure.tsx';
+import { lazy } from '../common/lazy.tsx';
 import { RunEnd } from './run-end.tsx';
-import { Welcome } from './welcome.tsx';
+import { Welcome, WithoutAgent } from './welcome.tsx';
+
+const Entries = lazy(async () => (await import('./chat-entry.tsx')).Entries);
+const ModelCard = lazy(async () => (await import('../agent/model-card.tsx')).ModelCard);
 
 const PAGE_ITEMS = 100;
 const NEAR_END_PX = 40;
@@ -43,8 +46,11 @@ function LoadedTranscript({ loaded: { items } }: { loaded: { items: readonly Cha
     setFolded(Math.max(0, folded - PAGE_ITEMS));
   }
 
+  // With no conversation yet, the page is read from its top.
+  const isBlank = useRef(true);
+  isBlank.current = entries.length === 0;
   const follow = (): void => {
-    if (following.current) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+    if (following.current && !isBlank.current) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
   };
   useLayoutEffect(() => {
     const observer = new ResizeObserver(follow);
@@ -81,11 +87,13 @@ function LoadedTranscript({ loaded: { items } }: { loaded: { items: readonly Cha
         {entries.length === 0 && setUp === undefined && <Welcome />}
         {folded > 0 && <button onClick={unfold}>Show more of {formatCount(folded, 'earlier item')}</button>}
         <div class="entries" role="log" aria-label="Conversation" aria-busy={running}>
-          <Entries entries={entries} />
+          {entries.length > 0 && <Entries entries={entries} />}
         </div>
         {running && !asking && <p class="status busy">Working…</p>}
         {!running && <RunEnd entries={entries} />}
-        {setUp}
+        {/* The form would push a command's result out of sight. */}
+        {setUp && last?.local ? <Disclosure summary="Set up the agent">{setUp}</Disclosure> : setUp}
+        {setUp && entries.length === 0 && <WithoutAgent />}
       </div>
     </div>
   );

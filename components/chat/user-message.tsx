@@ -2,6 +2,7 @@ import { Clock, Paperclip, Pencil } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { sessionId } from '../../lib/client/chat.ts';
+import { stopIfScrolling } from '../../lib/client/use-focus.ts';
 import { worker } from '../../lib/client/worker.ts';
 import type { ChatItem } from '../../lib/core/chat.ts';
 import { IconButton } from '../common/controls.tsx';
@@ -20,7 +21,11 @@ export function UserMessage({ item }: { item: UserItem }): VNode {
     <div class="user-row">
       {item.delivered && <IconButton icon={Pencil} label="Rewrite" onClick={() => setEditing(true)} />}
       <article class="user-message stack" aria-label="You">
-        {item.text !== '' && <p class="lines">{withCitations(item.text)}</p>}
+        {item.text !== '' && (
+          <p ref={stopIfScrolling} class="lines">
+            {withCitations(item.text)}
+          </p>
+        )}
         {item.attachments.map(({ label, text, exchangeId }) => (
           <Disclosure
             summary={

@@ -1,6 +1,7 @@
 import { Crosshair } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { draft, setDraft } from '../../lib/client/chat.ts';
+import { showTab } from '../../lib/client/navigation.ts';
 import { showSettings } from '../../lib/client/windows.ts';
 import { state } from '../../lib/client/worker.ts';
 import { Empty } from '../common/empty.tsx';
@@ -36,8 +37,24 @@ function Suggestions({ questions }: { questions: readonly string[] }): VNode {
   );
 }
 
+function hasScope(): boolean {
+  return state.engagement.scope.some(({ effect }) => effect === 'include');
+}
+
+export function WithoutAgent(): VNode {
+  return (
+    <section class="suggestions" aria-label="Without an agent">
+      <h2>Or start without an agent</h2>
+      {!hasScope() && <button onClick={() => showSettings('scope')}>Set the scope</button>}
+      <button onClick={() => showTab('Traffic')}>See what was recorded</button>
+      <button onClick={() => showTab('Findings')}>Review what the checks found</button>
+      <button onClick={() => showTab('Access')}>Test access between users</button>
+    </section>
+  );
+}
+
 export function Welcome(): VNode {
-  if (!state.engagement.scope.some(({ effect }) => effect === 'include')) {
+  if (!hasScope()) {
     return (
       <Empty icon={Crosshair} title="Start with the scope">
         <p>

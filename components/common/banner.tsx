@@ -1,5 +1,6 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert, X } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
+import { stopIfScrolling } from '../../lib/client/use-focus.ts';
 import { IconButton } from './controls.tsx';
 
 const ICONS = { good: CircleCheck, bad: CircleAlert, warn: TriangleAlert, quiet: Info };
@@ -16,7 +17,9 @@ export function Banner({ tone, children, action, onDismiss }: BannerProps): VNod
   return (
     <div class={`banner ${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
       <Icon />
-      <div class="banner-text">{children}</div>
+      <div ref={(box) => stopIfScrolling(box)} class="banner-text">
+        {children}
+      </div>
       {action}
       {onDismiss && <IconButton icon={X} label="Dismiss" onClick={onDismiss} />}
     </div>

@@ -1,5 +1,5 @@
 import type { LucideIcon } from 'lucide-preact';
-import type { ComponentChildren, VNode } from 'preact';
+import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { moveSelection } from '../../lib/client/row-window.ts';
 
@@ -73,10 +73,9 @@ interface MenuButtonProps {
   icon: LucideIcon;
   label: string;
   items: () => MenuItems;
-  children?: ComponentChildren;
 }
 
-export function MenuButton({ icon: Icon, label, items, children }: MenuButtonProps): VNode {
+export function MenuButton({ icon: Icon, label, items }: MenuButtonProps): VNode {
   const [place, setPlace] = useState<DOMRect>();
   const close = (): void => setPlace(undefined);
   return (
@@ -93,7 +92,6 @@ export function MenuButton({ icon: Icon, label, items, children }: MenuButtonPro
         onClick={({ currentTarget }) => setPlace(place ? undefined : currentTarget.getBoundingClientRect())}
       >
         <Icon />
-        {children}
       </button>
       {place && <ContextMenu x={place.left} y={place.bottom} items={items()} onClose={close} />}
     </>

@@ -6,11 +6,19 @@ interface DisclosureProps {
   summary: ComponentChildren;
   class?: string;
   startsOpen?: boolean;
+  /** A form's fields have to be there while it is closed too, or they would not be submitted. */
+  holdsFields?: boolean;
   children: ComponentChildren;
 }
 
 /** Its content renders only while it is open, so a closed one costs nothing. */
-export function Disclosure({ summary, class: className, startsOpen = false, children }: DisclosureProps): VNode {
+export function Disclosure({
+  summary,
+  class: className,
+  startsOpen = false,
+  holdsFields,
+  children,
+}: DisclosureProps): VNode {
   const [open, setOpen] = useState(startsOpen);
   return (
     <details class={className} open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
@@ -18,7 +26,7 @@ export function Disclosure({ summary, class: className, startsOpen = false, chil
         <ChevronRight class="chevron" />
         {summary}
       </summary>
-      {open && <div class="disclosed stack">{children}</div>}
+      {(open || holdsFields) && <div class="disclosed stack">{children}</div>}
     </details>
   );
 }

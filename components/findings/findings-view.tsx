@@ -2,9 +2,10 @@ import { FileText, Flag, Plus, ScanSearch } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { filterFindings, type StatusFilter } from '../../lib/client/finding-form.ts';
-import { editsOf, useFindingRows } from '../../lib/client/findings.ts';
+import { editsOf } from '../../lib/client/findings.ts';
 import { formatCount } from '../../lib/client/format.ts';
 import { closeFinding, openedFinding, openFinding } from '../../lib/client/navigation.ts';
+import { useFindingRows } from '../../lib/client/use-finding-rows.ts';
 import { runTool, useToolRun } from '../../lib/client/use-tool.ts';
 import { pageOf } from '../../lib/client/use-virtual-rows.ts';
 import type { FindingRow } from '../../lib/core/findings/findings-api.ts';
@@ -49,7 +50,7 @@ function FindingList(): VNode {
   const scan = useToolRun();
   return (
     <>
-      <div class="findings-bar stack">
+      <div class="findings-bar list-bar stack">
         <div class="row tight">
           <SearchBox label="Search findings" value={text} onInput={setText} />
           <Select label="Status" value={status} options={STATUS_FILTERS} onChange={setStatus} />

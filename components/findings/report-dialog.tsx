@@ -1,7 +1,7 @@
 import { Download } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { saveReport } from '../../lib/client/findings.ts';
+import { saveReport } from '../../lib/client/windows.ts';
 import { formatCount } from '../../lib/client/format.ts';
 import { REPORT_FORMATS } from '../../lib/client/words.ts';
 import { worker } from '../../lib/client/worker.ts';

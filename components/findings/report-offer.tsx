@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { saveReport } from '../../lib/client/findings.ts';
+import { saveReport } from '../../lib/client/windows.ts';
 import { attempt } from '../../lib/client/toast.ts';
 import { useDraft } from '../../lib/client/use-draft.ts';
 import { REPORT_FORMATS } from '../../lib/client/words.ts';

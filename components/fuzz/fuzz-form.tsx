@@ -11,7 +11,7 @@ import {
   sourceAt,
   sourceKeys,
 } from '../../lib/client/fuzz-form.ts';
-import { openedFuzzTask } from '../../lib/client/fuzz.ts';
+import { openedFuzzTask } from '../../lib/client/navigation.ts';
 import { useLoad } from '../../lib/client/use-load.ts';
 import { runTool, taskIn } from '../../lib/client/use-tool.ts';
 import { state, worker } from '../../lib/client/worker.ts';

@@ -26,7 +26,7 @@ export function FuzzResults({ task, onClose }: { task: TaskInfo; onClose: () => 
         <IconButton icon={Download} label="Export as CSV" onClick={() => attempt(save())} />
       </div>
       {state !== 'done' && (
-        <div class="stack fuzz-progress">
+        <div class="list-bar stack">
           <TaskProgress task={task} />
         </div>
       )}

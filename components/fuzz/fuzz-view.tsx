@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { formatNumber } from '../../lib/client/format.ts';
-import { fuzzedExchange, openedFuzzTask } from '../../lib/client/fuzz.ts';
+import { closeFuzzTask, fuzzedExchange, openedFuzzTask } from '../../lib/client/navigation.ts';
 import { useLoad } from '../../lib/client/use-load.ts';
 import { state, worker } from '../../lib/client/worker.ts';
 import type { ListSummary } from '../../lib/core/fuzz/api.ts';
@@ -15,10 +15,6 @@ import { PayloadLists } from './payload-lists.tsx';
 
 const NO_LISTS: ListSummary[] = [];
 
-function closeResults(): void {
-  openedFuzzTask.value = undefined;
-}
-
 export function FuzzView(): VNode {
   const { value: lists = NO_LISTS, error } = useLoad(() => worker.listPayloadLists(), [state.shelfRevision]);
   const tasks = state.tasks.filter(({ tool }) => tool === 'fuzz_request');
@@ -26,9 +22,9 @@ export function FuzzView(): VNode {
   const id = fuzzedExchange.value;
   return (
     <Split
-      second={opened && <FuzzResults key={opened.id} task={opened} onClose={closeResults} />}
+      second={opened && <FuzzResults key={opened.id} task={opened} onClose={closeFuzzTask} />}
       first="slim"
-      onClose={closeResults}
+      onClose={closeFuzzTask}
     >
       <div class="scroll padded">
         <div class="reading sections">

@@ -58,7 +58,13 @@ export function ListDialog({ list, takenNames, onClose }: ListDialogProps): VNod
     <Dialog title={title} onClose={onClose}>
       <Form label={title} onSubmit={save}>
         <Field label="Name">
-          <input required maxLength={100} value={name} onInput={({ currentTarget }) => setName(currentTarget.value)} />
+          <input
+            required
+            autofocus
+            maxLength={100}
+            value={name}
+            onInput={({ currentTarget }) => setName(currentTarget.value)}
+          />
         </Field>
         {typeof content === 'string' ? (
           <Field label={isRange ? 'Range' : 'Values, one a line'}>

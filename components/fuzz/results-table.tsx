@@ -6,6 +6,7 @@ import { worker } from '../../lib/client/worker.ts';
 import type { FuzzRow, FuzzSort } from '../../lib/core/fuzz/api.ts';
 import type { TaskInfo } from '../../lib/core/task.ts';
 import { VirtualList } from '../common/virtual-list.tsx';
+import { HttpStatus } from '../traffic/http-parts.tsx';
 
 interface Column {
   sort: FuzzSort['column'];
@@ -35,7 +36,7 @@ function columnsFor(total: number): Column[] {
     },
     { sort: 'number', title: 'Order', style: 'numeric only-wide', draw: ({ number }) => number },
     { sort: 'payload', title: 'Payload', draw: ({ payload }) => text(payload) },
-    { sort: 'status', title: 'Status', style: 'numeric', draw: ({ status }) => status ?? 'none' },
+    { sort: 'status', title: 'Status', style: 'numeric', draw: ({ status }) => <HttpStatus status={status ?? 0} /> },
     { sort: 'size', title: 'Bytes', style: 'numeric', draw: ({ size }) => size !== undefined && formatNumber(size) },
     {
       sort: 'durationMs',

@@ -2,13 +2,13 @@ import { Hand, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Args } from '../../lib/catalog/index.ts';
+import { useIdentities } from '../../lib/client/access.ts';
 import { attempt } from '../../lib/client/toast.ts';
-import { useLoad } from '../../lib/client/use-load.ts';
+import type { PageRun } from '../../lib/client/use-page-run.ts';
 import { state, worker } from '../../lib/client/worker.ts';
 import { NOBODY } from '../../lib/core/identities/stored.ts';
 import { IconButton, Select } from '../common/controls.tsx';
 import { Form } from '../common/form.tsx';
-import type { PageRun } from './page-output.tsx';
 
 type Action = Args<'interact_with_page'>['action'];
 
@@ -26,14 +26,14 @@ export function TakeOverButton(): VNode {
       <Hand /> Hand back
     </button>
   ) : (
-    <button type="button" title="Use the agent's tab yourself" onClick={() => attempt(worker.takeOverAgentTab())}>
+    <button type="button" title="Use the agent’s tab yourself" onClick={() => attempt(worker.takeOverAgentTab())}>
       <Hand /> Take over
     </button>
   );
 }
 
 export function AgentTabSection({ run }: { run: PageRun }): VNode {
-  const { value: saved = [] } = useLoad(() => worker.listIdentities(), [state.identitiesRevision]);
+  const { value: saved = [] } = useIdentities();
   const [identity, setIdentity] = useState<string>();
   const tab = state.agentTab;
   const users: [string | undefined, string][] = [
@@ -42,13 +42,13 @@ export function AgentTabSection({ run }: { run: PageRun }): VNode {
     ...saved.map(({ name }): [string, string] => [name, `As ${name}`]),
   ];
   return (
-    <section class="stack" aria-label="The agent's tab">
+    <section class="stack" aria-label="The agent’s tab">
       <div class="row tight">
-        <h2 class="grow">The agent's tab</h2>
+        <h2 class="grow">The agent’s tab</h2>
         {tab && <TakeOverButton />}
         {tab && <IconButton icon={X} label="Close the tab" onClick={() => attempt(worker.closeAgentTab())} />}
       </div>
-      <p class="hint page-address">
+      <p class="hint">
         {tab
           ? `On ${tab.url}${tab.identity ? `, as ${tab.identity}` : ''}. It sends ${tab.byHand ? 'what you do there' : 'only while a tool drives it'}.`
           : 'A tab that is fenced to the scope, with cookies and storage apart from yours.'}
@@ -60,8 +60,8 @@ export function AgentTabSection({ run }: { run: PageRun }): VNode {
           setIdentity(undefined);
         }}
       >
-        <div class="row wrap tight">
-          <input class="page-wide mono" name="url" aria-label="URL" placeholder="https://shop.example.test/" required />
+        <div class="page-open row wrap tight">
+          <input class="mono" name="url" aria-label="URL" placeholder="https://shop.example.test/" required />
           <Select label="Identity" value={identity} options={users} onChange={setIdentity} />
           <button class="primary">Open</button>
         </div>
@@ -81,6 +81,7 @@ function ActionForm({ run }: { run: PageRun }): VNode {
         run.call('interact_with_page', { action, ref: run.ref, text: takesText ? field('text') : undefined })
       }
     >
+      <p class="hint">Pick an element in the outline below, and say what to do with it.</p>
       <div class="row wrap tight">
         <Select label="Action" value={action} options={ACTIONS} onChange={setAction} />
         <input

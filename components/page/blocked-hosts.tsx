@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { includeRule } from '../../lib/client/actions.ts';
 import { formatCount } from '../../lib/client/format.ts';
+import { useRuleText } from '../../lib/client/rule-text.ts';
 import { pageOf } from '../../lib/client/use-virtual-rows.ts';
 import { state } from '../../lib/client/worker.ts';
 import { PagedList } from '../common/pager.tsx';
@@ -8,6 +9,7 @@ import { PagedList } from '../common/pager.tsx';
 export function BlockedHosts(): VNode | null {
   const undecided = new Set(state.seenHosts.map(({ rule }) => rule));
   const hosts = state.blockedHosts.filter(({ rule }) => undecided.has(rule));
+  const spell = useRuleText(hosts.map(({ rule }) => rule));
   if (hosts.length === 0) return null;
   return (
     <section class="stack" aria-label="Blocked hosts">
@@ -20,7 +22,7 @@ export function BlockedHosts(): VNode | null {
         {({ rule, count, types }) => (
           <li key={rule} class="row">
             <div class="grow">
-              <div class="mono page-address">{rule}</div>
+              <div class="mono">{spell(rule)}</div>
               <div class="hint">
                 {formatCount(count, 'request')}: {types.join(', ')}
               </div>

@@ -11,7 +11,7 @@ export function ErrandCard({ errand: { id, request, url } }: { errand: Errand })
   return (
     <section class="card stack" aria-label="The agent asks you to act">
       <h2>The agent asks you to act</h2>
-      <p class="page-address">{request}</p>
+      <p>{request}</p>
       {url !== undefined && (
         <p class="mono">
           <Exact text={url} />

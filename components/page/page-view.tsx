@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
+import { usePageRun } from '../../lib/client/use-page-run.ts';
 import { state } from '../../lib/client/worker.ts';
 import { AgentTabSection } from './agent-tab-section.tsx';
 import { BlockedHosts } from './blocked-hosts.tsx';
 import { ErrandCard } from './errand-card.tsx';
-import { PageOutput, usePageRun } from './page-output.tsx';
+import { PageOutput } from './page-output.tsx';
 import './page.css';
 import { ReadSection } from './read-section.tsx';
 

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { useFocusCount, useLoad } from '../../lib/client/use-load.ts';
+import type { PageRun } from '../../lib/client/use-page-run.ts';
 import { state, worker } from '../../lib/client/worker.ts';
 import { ErrorBanner } from '../common/banner.tsx';
 import { Select } from '../common/controls.tsx';
-import type { PageRun } from './page-output.tsx';
 
 const READS = [
   ['snapshot_page', 'Outline'],
@@ -20,7 +20,7 @@ export function ReadSection({ run }: { run: PageRun }): VNode {
   const tab = tabs.find(({ id }) => id === chosen) ?? tabs[0];
   const options = tabs.map(({ id, url, isOwn }, index): [number, string] => [
     id,
-    isOwn ? "The agent's tab" : `${index + 1}. ${url.slice(0, 80)}`,
+    isOwn ? 'The agent’s tab' : `${index + 1}. ${url.slice(0, 80)}`,
   ]);
   return (
     <section class="stack page-read" aria-label="Read a page">

@@ -2,9 +2,8 @@ import { EllipsisVertical } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { attempt } from '../../lib/client/toast.ts';
 import { showSettings } from '../../lib/client/windows.ts';
-import { MODES, scopeSummary } from '../../lib/client/words.ts';
+import { MODE_ORDER, MODES, scopeSummary } from '../../lib/client/words.ts';
 import { state, worker } from '../../lib/client/worker.ts';
-import { mode } from '../../lib/protocol/launch.ts';
 import { MenuButton, type MenuItems } from '../common/context-menu.tsx';
 import { Select } from '../common/controls.tsx';
 import { StopButton } from '../common/stop-button.tsx';
@@ -21,7 +20,7 @@ export function PanelHeader({ menu }: { menu: MenuItems }): VNode {
         <Select
           label="Mode"
           value={engagement.mode}
-          options={mode.options.map((option) => [option, MODES[option].name])}
+          options={MODE_ORDER.map((option) => [option, MODES[option].name])}
           onChange={(chosen) => attempt(worker.updateEngagement({ mode: chosen }))}
         />
       </span>

@@ -79,9 +79,10 @@ export function PanelTabs({ children }: { children: ComponentChildren }): VNode 
           icon={ChevronsRight}
           label={waiting > 0 ? `More views (${capped(waiting)})` : 'More views'}
           items={() => Object.fromEntries(items)}
-        >
+        />
+        <span aria-hidden>
           <Count of={waiting} />
-        </MenuButton>
+        </span>
       </span>
       {children}
     </nav>

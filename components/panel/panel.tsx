@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import { h, type VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { attachFiles } from '../../lib/client/actions.ts';
 import { importFiles } from '../../lib/client/files.ts';
@@ -6,24 +6,21 @@ import { type PanelTab, panelTab, TABS } from '../../lib/client/navigation.ts';
 import { useShownCard } from '../../lib/client/use-approval-guard.ts';
 import { InFront } from '../../lib/client/use-load.ts';
 import { state } from '../../lib/client/worker.ts';
-import { ActivityLog } from '../activity/activity-log.tsx';
 import { LinkBanner } from '../agent/link-banner.tsx';
-import { ApprovalCardView } from '../approval/approval-card.tsx';
 import { ChatView } from '../chat/chat-view.tsx';
 import { Banner } from '../common/banner.tsx';
 import type { MenuItems } from '../common/context-menu.tsx';
-import { Lazy } from '../common/lazy.tsx';
+import { lazy } from '../common/lazy.tsx';
 import { Notices } from '../common/shell.tsx';
-import { FilesView } from '../files/files-view.tsx';
 import { TransferBar } from '../files/transfer-bar.tsx';
 import { ReportOffer } from '../findings/report-offer.tsx';
-import { SiteMap } from '../site-map/site-map.tsx';
-import { TaskList } from '../tasks/task-list.tsx';
-import { WithExchange } from '../traffic/exchange-view.tsx';
-import { TrafficView } from '../traffic/traffic-view.tsx';
+import { WithExchange } from '../traffic/with-exchange.tsx';
 import { PanelHeader, RecordingToggle } from './panel-header.tsx';
 import { PanelTabs, tabId } from './panel-tabs.tsx';
 import './panel.css';
+import { VIEWS } from './views.ts';
+
+const ApprovalCardView = lazy(async () => (await import('../approval/approval-card.tsx')).ApprovalCardView);
 
 /** The whole workbench, as the side panel, a tab of its own or a DevTools panel. */
 export function Panel({ menu }: { menu: MenuItems }): VNode {
@@ -32,24 +29,10 @@ export function Panel({ menu }: { menu: MenuItems }): VNode {
   const inChat = panelTab.value === 'Chat';
   // A view loads when it is first shown, and then keeps its query and its place.
   const visited = useRef(new Set<PanelTab>()).current.add(panelTab.value);
-  const views: Record<PanelTab, VNode> = {
-    Chat: <ChatView composing={card === undefined && inChat} />,
-    Traffic: <TrafficView />,
-    Findings: <Lazy load={async () => (await import('../findings/findings-view.tsx')).FindingsView} />,
-    Access: <Lazy load={async () => (await import('../access/access-view.tsx')).AccessView} />,
-    'Site map': <SiteMap />,
-    Editor: <Lazy load={async () => (await import('../editor/editor-view.tsx')).EditorView} />,
-    Scan: <Lazy load={async () => (await import('../scan/scan-view.tsx')).ScanView} />,
-    Fuzzer: <Lazy load={async () => (await import('../fuzz/fuzz-view.tsx')).FuzzView} />,
-    Page: <Lazy load={async () => (await import('../page/page-view.tsx')).PageView} />,
-    Callbacks: <Lazy load={async () => (await import('../callbacks/callbacks-view.tsx')).CallbacksView} />,
-    Scripts: <Lazy load={async () => (await import('../scripts/scripts-view.tsx')).ScriptsView} />,
-    Decoder: <Lazy load={async () => (await import('../decoder/decoder-view.tsx')).DecoderView} />,
-    Notes: <Lazy load={async () => (await import('../notes/notes-view.tsx')).NotesView} />,
-    Files: <FilesView />,
-    Tasks: <TaskList />,
-    Activity: <ActivityLog />,
-  };
+
+  function draw(tab: PanelTab): VNode {
+    return tab === 'Chat' ? <ChatView composing={card === undefined && inChat} /> : h(VIEWS[tab], {});
+  }
 
   function onFileDrag(event: DragEvent): void {
     if (!event.dataTransfer?.types.includes('Files')) return;
@@ -85,7 +68,7 @@ export function Panel({ menu }: { menu: MenuItems }): VNode {
                 aria-labelledby={tabId(tab)}
                 inert={tab !== panelTab.value}
               >
-                <InFront.Provider value={tab === panelTab.value}>{visited.has(tab) && views[tab]}</InFront.Provider>
+                <InFront.Provider value={tab === panelTab.value}>{visited.has(tab) && draw(tab)}</InFront.Provider>
               </div>
             ))}
           </div>

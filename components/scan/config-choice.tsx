@@ -1,4 +1,4 @@
-import { Pencil, Plus } from 'lucide-preact';
+import { Pencil, Plus, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { ScanConfig } from '../../lib/core/scan/stored.ts';
 import { IconButton, Select } from '../common/controls.tsx';
@@ -9,11 +9,12 @@ interface ConfigChoiceProps {
   chosen: ScanConfig | undefined;
   onChange: (name: string | undefined) => void;
   onEdit: (config: ScanConfig) => void;
+  onDelete: (name: string) => void;
 }
 
-export function ConfigChoice({ configs, chosen, onChange, onEdit }: ConfigChoiceProps): VNode {
+export function ConfigChoice({ configs, chosen, onChange, onEdit, onDelete }: ConfigChoiceProps): VNode {
   return (
-    <div class="row tight scan-config">
+    <div class="row tight bottom">
       <Field label="Configuration">
         <Select
           label="Configuration"
@@ -23,6 +24,7 @@ export function ConfigChoice({ configs, chosen, onChange, onEdit }: ConfigChoice
         />
       </Field>
       {chosen && <IconButton icon={Pencil} label="Edit configuration" onClick={() => onEdit(chosen)} />}
+      {chosen && <IconButton icon={Trash2} label="Delete configuration" onClick={() => onDelete(chosen.name)} />}
       <IconButton icon={Plus} label="New configuration" onClick={() => onEdit({ name: '' })} />
     </div>
   );

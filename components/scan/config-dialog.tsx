@@ -28,18 +28,16 @@ export function ConfigDialog({ config, onSaved, onClose }: ConfigDialogProps): V
     const name = field('name').trim();
     const chosen = ACTIVE_CHECK_IDS.filter((id) => field(id) !== '');
     const limit = (key: string): number | undefined => (field(key) === '' ? undefined : Number(field(key)));
-    if (field('action') === 'delete') await worker.deleteScanConfig(config.name);
-    else {
-      await runTool('save_scan_config', {
-        name,
-        checks: chosen.length < ACTIVE_CHECK_IDS.length ? chosen : undefined,
-        skip: field('skip').match(/[^\s,;]+/g) ?? undefined,
-        max_pages: limit('max_pages'),
-        max_depth: limit('max_depth'),
-        max_requests: limit('max_requests'),
-      });
-      onSaved(name);
-    }
+
+    await runTool('save_scan_config', {
+      name,
+      checks: chosen.length < ACTIVE_CHECK_IDS.length ? chosen : undefined,
+      skip: field('skip').match(/[^\s,;]+/g) ?? undefined,
+      max_pages: limit('max_pages'),
+      max_depth: limit('max_depth'),
+      max_requests: limit('max_requests'),
+    });
+    onSaved(name);
     onClose();
   }
 
@@ -47,7 +45,7 @@ export function ConfigDialog({ config, onSaved, onClose }: ConfigDialogProps): V
     <Dialog title="Scan configuration" onClose={onClose}>
       <Form label="Scan configuration" onSubmit={save}>
         <Field label="Name">
-          <input name="name" required maxLength={60} defaultValue={config.name} />
+          <input name="name" required autofocus maxLength={60} defaultValue={config.name} />
         </Field>
         <div role="group" aria-label="Checks">
           <p>Checks</p>
@@ -71,13 +69,8 @@ export function ConfigDialog({ config, onSaved, onClose }: ConfigDialogProps): V
             </Field>
           ))}
         </div>
-        <div class="row scan-actions">
+        <div class="row end">
           <button class="primary">Save</button>
-          {config.name !== '' && (
-            <button name="action" value="delete" formNoValidate>
-              Delete
-            </button>
-          )}
         </div>
       </Form>
     </Dialog>

@@ -11,8 +11,9 @@ import type { ScanTool } from '../../lib/core/crawl/api.ts';
 import type { ScanConfig } from '../../lib/core/scan/stored.ts';
 import { Banner } from '../common/banner.tsx';
 import { Segmented, Select, Switch } from '../common/controls.tsx';
+import { Confirm } from '../common/dialog.tsx';
 import { Field, Form } from '../common/form.tsx';
-import { QueryBar } from '../traffic/query-bar.tsx';
+import { QueryField } from '../traffic/query-field.tsx';
 import { ConfigChoice } from './config-choice.tsx';
 import { ConfigDialog } from './config-dialog.tsx';
 
@@ -23,7 +24,7 @@ const KINDS: readonly (readonly [ScanTool, string])[] = [
 ];
 
 const ABOUT: Record<ScanTool, string> = {
-  crawl: "Explores a site in Sidescope's own tab, and fills the site map.",
+  crawl: 'Explores a site in Sidescope’s own tab, and fills the site map.',
   audit_requests: 'Tests the inputs of recorded requests with harmless markers.',
   crawl_and_audit: 'Explores a site, and then tests the inputs that it found.',
 };
@@ -35,6 +36,7 @@ export function ScanForm(): VNode {
   const [identity, setIdentity] = useState<string>();
   const [configName, setConfigName] = useState<string>();
   const [edited, setEdited] = useState<ScanConfig>();
+  const [deleting, setDeleting] = useState<string>();
   const [writes, setWrites] = useState(false);
   const { value: identities = [] } = useIdentities();
   const { value: configs = [] } = useLoad(() => worker.listScanConfigs(), [state.shelfRevision]);
@@ -48,22 +50,18 @@ export function ScanForm(): VNode {
   return (
     <>
       <Form label="New scan" onSubmit={() => runTool(tool, args)}>
-        <div class="row scan-kinds">
+        <div class="row">
           <Segmented label="Kind of scan" value={tool} options={KINDS} onChange={setTool} />
         </div>
         <p class="hint">{ABOUT[tool]}</p>
         {isAudit ? (
-          <div class="field">
-            <p>Requests</p>
-            <QueryBar label="Requests" value={query} fault={fault} onInput={setQuery} />
-            <p class="hint">A traffic query. Leave it empty for all that you have browsed.</p>
-          </div>
+          <QueryField label="Requests" value={query} fault={fault} onInput={setQuery} />
         ) : (
           <Field label="Start at">
             <input
               required
               inputMode="url"
-              placeholder="https://app.example.com/"
+              placeholder="https://shop.example.test/"
               value={url}
               onInput={({ currentTarget }) => setUrl(currentTarget.value)}
             />
@@ -81,7 +79,13 @@ export function ScanForm(): VNode {
               onChange={setIdentity}
             />
           </Field>
-          <ConfigChoice configs={configs} chosen={config} onChange={setConfigName} onEdit={setEdited} />
+          <ConfigChoice
+            configs={configs}
+            chosen={config}
+            onChange={setConfigName}
+            onEdit={setEdited}
+            onDelete={setDeleting}
+          />
         </div>
         <Switch on={writes} onChange={setWrites}>
           Include requests that change state
@@ -95,6 +99,16 @@ export function ScanForm(): VNode {
         </div>
       </Form>
       {edited && <ConfigDialog config={edited} onSaved={setConfigName} onClose={() => setEdited(undefined)} />}
+      {deleting !== undefined && (
+        <Confirm
+          title={`Delete ${deleting}?`}
+          action="Delete configuration"
+          onConfirm={() => worker.deleteScanConfig(deleting)}
+          onClose={() => setDeleting(undefined)}
+        >
+          <p>It cannot be undone.</p>
+        </Confirm>
+      )}
     </>
   );
 }
@@ -106,7 +120,7 @@ function Preview({ call }: { call: Parameters<typeof worker.previewScan> }): VNo
     value &&
     `At most ${formatCount(value.requests, 'request')}, ${formatDuration(value.expectedMs)} at the rate limit.`;
   return (
-    <p class="hint scan-preview" role="status">
+    <p class="hint" role="status">
       {error ?? (value ? `${value.summary}. ${count}` : 'Counting requests…')}
     </p>
   );

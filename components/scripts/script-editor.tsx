@@ -4,6 +4,7 @@ import { useState } from 'preact/hooks';
 import { remember } from '../../lib/client/remembered.ts';
 import { attempt } from '../../lib/client/toast.ts';
 import { useLoad } from '../../lib/client/use-load.ts';
+import { draftName, useScriptText } from '../../lib/client/use-script-text.ts';
 import { runTool, useToolRun } from '../../lib/client/use-tool.ts';
 import { state, worker } from '../../lib/client/worker.ts';
 import type { SavedScript } from '../../lib/core/scripts/stored.ts';
@@ -13,7 +14,6 @@ import { Confirm } from '../common/dialog.tsx';
 import { drawExact, LongText } from '../common/text.tsx';
 import { ToolOutcome } from '../tasks/tool-outcome.tsx';
 import { CodeView } from '../viewer/code-view.tsx';
-import { draftName, useScriptText } from './use-script-text.ts';
 
 /** No model pays for what the tester reads. */
 const RESULT_TOKENS = 50_000;

@@ -6,7 +6,7 @@ import { useLoad } from '../../lib/client/use-load.ts';
 import { runTool } from '../../lib/client/use-tool.ts';
 import { pageOf } from '../../lib/client/use-virtual-rows.ts';
 import { ACTORS } from '../../lib/client/words.ts';
-import { engagementId, state, worker } from '../../lib/client/worker.ts';
+import { state, worker } from '../../lib/client/worker.ts';
 import { ErrorBanner } from '../common/banner.tsx';
 import { Empty } from '../common/empty.tsx';
 import { Form } from '../common/form.tsx';
@@ -22,10 +22,6 @@ return ids(found);
 `;
 
 export function ScriptsView(): VNode {
-  return <Scripts key={engagementId.value} />;
-}
-
-function Scripts(): VNode {
   const [openName, setOpenName] = useState<string>();
   const { value: scripts, error } = useLoad(() => worker.listScripts(), [state.shelfRevision]);
   const close = (): void => setOpenName(undefined);
@@ -39,7 +35,7 @@ function Scripts(): VNode {
   const editor = openName === undefined ? undefined : <ScriptEditor key={openName} name={openName} onClose={close} />;
   return (
     <Split second={editor} first="slim" onClose={close}>
-      <div class="scripts-bar stack">
+      <div class="list-bar stack">
         <Form label="New script" resets onSubmit={(field) => create(field('name').trim())}>
           <div class="row tight">
             <input name="name" class="grow" aria-label="Name" placeholder="Name" maxLength={80} required />

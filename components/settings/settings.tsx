@@ -9,17 +9,17 @@ import {
   ScanSearch,
   Wrench,
 } from 'lucide-preact';
-import type { VNode } from 'preact';
+import type { FunctionComponent, VNode } from 'preact';
 import { type SettingsSection, useLocationHash } from '../../lib/client/windows.ts';
 import { state } from '../../lib/client/worker.ts';
 import { ActivityLog } from '../activity/activity-log.tsx';
-import { Lazy } from '../common/lazy.tsx';
+import { lazy } from '../common/lazy.tsx';
 import { Notices } from '../common/shell.tsx';
 import { StopButton } from '../common/stop-button.tsx';
 import { ScopeEditor } from '../scope/scope-editor.tsx';
 import { ScopeExport } from '../scope/scope-export.tsx';
 import { ScopeImport } from '../scope/scope-import.tsx';
-import { WithExchange } from '../traffic/exchange-view.tsx';
+import { WithExchange } from '../traffic/with-exchange.tsx';
 import { AgentSettings } from './agent-settings.tsx';
 import { EngagementSettings } from './engagement-settings.tsx';
 import { RulesSettings } from './rules-settings.tsx';
@@ -31,7 +31,7 @@ interface Section {
   title: string;
   icon: LucideIcon;
   lead: string;
-  View: () => VNode;
+  View: FunctionComponent;
 }
 
 const SECTIONS: Record<SettingsSection, Section> = {
@@ -69,7 +69,7 @@ const SECTIONS: Record<SettingsSection, Section> = {
     title: 'Checks',
     icon: ScanSearch,
     lead: 'Passive checks read the traffic as it arrives, and draft findings. They send nothing.',
-    View: () => <Lazy load={async () => (await import('./check-settings.tsx')).CheckSettings} />,
+    View: lazy(async () => (await import('./check-settings.tsx')).CheckSettings),
   },
   secrets: {
     title: 'Secrets',

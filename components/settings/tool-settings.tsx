@@ -5,10 +5,11 @@ import type { Tool } from '../../lib/catalog/index.ts';
 import { formatCount } from '../../lib/client/format.ts';
 import { attempt } from '../../lib/client/toast.ts';
 import { changeTools, searchTools, sharedApproval, toolSetting } from '../../lib/client/tool-settings.ts';
-import { MODES, sessionTitle, toolTitle } from '../../lib/client/words.ts';
+import { toolTitle } from '../../lib/client/tool-title.ts';
+import { MODE_ORDER, MODES, sessionTitle } from '../../lib/client/words.ts';
 import { state, worker } from '../../lib/client/worker.ts';
 import type { ToolSetting } from '../../lib/core/engagement.ts';
-import { mode } from '../../lib/protocol/launch.ts';
+import { OUTSIDE_SESSION } from '../../lib/protocol/mcp.ts';
 import { Banner } from '../common/banner.tsx';
 import { SearchBox, Segmented, Switch } from '../common/controls.tsx';
 
@@ -61,7 +62,7 @@ function ModeChoice(): VNode {
     <section class="stack">
       <h2>Mode</h2>
       <div class="fields" role="group" aria-label="Mode">
-        {mode.options.map((option) => (
+        {MODE_ORDER.map((option) => (
           <button
             key={option}
             class="mode-choice"
@@ -124,7 +125,10 @@ function Grants(): VNode | null {
             <div class="grow">
               <b>{toolTitle(grant.tool)}</b> on <span class="mono">{grant.host}</span>
               <p class="hint">
-                {formatCount(grant.remaining, 'request')} left · {sessionTitle(state.sessions, grant.sessionId)}
+                {formatCount(grant.remaining, 'request')} left ·{' '}
+                {grant.sessionId === OUTSIDE_SESSION
+                  ? 'Outside MCP clients'
+                  : sessionTitle(state.sessions, grant.sessionId)}
               </p>
             </div>
             <button onClick={() => attempt(worker.revokeGrant(grant))}>Revoke</button>

@@ -16,19 +16,21 @@ export function TaskList(): VNode {
     return (
       <Empty icon={ListChecks} title="No background tasks">
         <p>
-          Long jobs run here while you keep working. Ask the agent to replay a set of requests, or type{' '}
-          <code>/replay_batch</code> in the chat.
+          Long jobs run here while you keep working. Start a scan, a fuzzing job or an access matrix, or ask the agent
+          for one.
         </p>
       </Empty>
     );
   }
   return (
-    <div class="scroll padded stack">
-      {state.tasks
-        .toSorted((a, b) => b.startedAt - a.startedAt)
-        .map((task) => (
-          <Task key={task.id} task={task} />
-        ))}
+    <div class="scroll padded">
+      <div class="reading stack">
+        {state.tasks
+          .toSorted((a, b) => b.startedAt - a.startedAt)
+          .map((task) => (
+            <Task key={task.id} task={task} />
+          ))}
+      </div>
     </div>
   );
 }
@@ -39,10 +41,11 @@ export function TaskProgress({ task }: { task: TaskInfo }): VNode {
   const running = task.state === 'running';
   return (
     <>
-      <progress aria-label={`Progress of ${id}`} value={done} max={Math.max(total, 1)} />
+      {total > 0 && <progress aria-label={`Progress of ${id}`} value={done} max={total} />}
       <div class="row">
         <span class="grow hint">
-          {formatNumber(done)} of {formatNumber(total)} · {formatCount(task.requestsSent, 'request')} sent
+          {total > 0 && `${formatNumber(done)} of ${formatNumber(total)} · `}
+          {formatCount(task.requestsSent, 'request')} sent
         </span>
         {live && (
           <>
@@ -58,7 +61,7 @@ export function TaskProgress({ task }: { task: TaskInfo }): VNode {
 }
 
 export function Task({ task }: { task: TaskInfo }): VNode {
-  const { id, done } = task;
+  const { id, done, total } = task;
   return (
     <section class="card stack" aria-label={`Task ${id}`}>
       <div class="row top">
@@ -70,25 +73,27 @@ export function Task({ task }: { task: TaskInfo }): VNode {
       </div>
       <TaskProgress task={task} />
       {task.message !== undefined && <p class="lines">{withCitations(task.message)}</p>}
-      <Disclosure summary="Results">
-        <PagedList
-          unit="results"
-          load={(range) => worker.taskResults(id, range)}
-          revision={done}
-          empty={<p class="hint">Results appear here as each step ends.</p>}
-        >
-          {({ index, text, exchangeId }) => (
-            <li key={index} class="mono lines">
-              {exchangeId !== undefined && !text.includes(`#${exchangeId}`) && (
-                <>
-                  <Citation id={exchangeId} bare />{' '}
-                </>
-              )}
-              {withCitations(text, true)}
-            </li>
-          )}
-        </PagedList>
-      </Disclosure>
+      {total + done > 0 && (
+        <Disclosure summary="Results">
+          <PagedList
+            unit="results"
+            load={(range) => worker.taskResults(id, range)}
+            revision={done}
+            empty={<p class="hint">Results appear here as each step ends.</p>}
+          >
+            {({ index, text, exchangeId }) => (
+              <li key={index} class="mono lines">
+                {exchangeId !== undefined && !text.includes(`#${exchangeId}`) && (
+                  <>
+                    <Citation id={exchangeId} bare />{' '}
+                  </>
+                )}
+                {withCitations(text, true)}
+              </li>
+            )}
+          </PagedList>
+        </Disclosure>
+      )}
     </section>
   );
 }

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useCitation } from '../../lib/client/citations.ts';
-import { useFindingRows } from '../../lib/client/findings.ts';
+import { useFindingRows } from '../../lib/client/use-finding-rows.ts';
 import { splitUrl } from '../../lib/client/format.ts';
 import { openExchange, openFinding } from '../../lib/client/navigation.ts';
 

@@ -10,7 +10,7 @@ import './traffic.css';
 
 const CONTEXT_CHARS = 20;
 
-interface QueryBarProps {
+export interface QueryBarProps {
   label: string;
   value: string;
   fault: QueryError | undefined;

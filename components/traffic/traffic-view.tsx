@@ -36,7 +36,9 @@ export function NoTraffic(): VNode {
       ) : (
         <>
           <p>Only sites in scope are recorded. Add the target, then browse it as usual.</p>
-          <button onClick={() => showSettings('scope')}>Set the scope</button>
+          <button class="primary" onClick={() => showSettings('scope')}>
+            Set the scope
+          </button>
         </>
       )}
       <button onClick={() => showTab('Files')}>Import a file</button>

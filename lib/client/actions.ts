@@ -1,5 +1,4 @@
 import type { AuditFilter } from '../core/audit.ts';
-import { readAttachment } from './read-attachment.ts';
 import { forgetEngagement } from './remembered.ts';
 import { attempt } from './toast.ts';
 import { runTool } from './use-tool.ts';
@@ -7,7 +6,13 @@ import { saveFile } from './windows.ts';
 import { worker } from './worker.ts';
 
 export function attachFiles(files: Iterable<File>): void {
-  attempt(Promise.all([...files].map(readAttachment)).then((attachments) => worker.attach(attachments)));
+  // A dropped list is emptied when its event ends.
+  const chosen = [...files];
+  attempt(
+    import('./read-attachment.ts').then(async ({ readAttachment }) =>
+      worker.attach(await Promise.all(chosen.map(readAttachment))),
+    ),
+  );
 }
 
 export function controlTask(tool: 'pause_task' | 'resume_task' | 'cancel_task', id: string): void {

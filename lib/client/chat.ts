@@ -2,8 +2,8 @@ import { batch, computed, effect, signal, untracked } from '@preact/signals';
 import type { ChatItem, ChatStatus, ChatUpdate } from '../core/chat.ts';
 import { errorMessage } from '../core/errors.ts';
 import type { ToolResult } from '../core/worker-api.ts';
+import { isCommand } from './command-words.ts';
 import { recall, remember } from './remembered.ts';
-import { isCommand, parseCommand } from './slash-command.ts';
 import { attempt } from './toast.ts';
 import { applyUpdate, type LocalItem } from './transcript.ts';
 import { saveFile } from './windows.ts';
@@ -88,7 +88,7 @@ export async function submitDraft(): Promise<void> {
   const text = draft.value;
   const session = sessionId.value;
   if (isCommand(text)) {
-    const { name, args } = parseCommand(text);
+    const { name, args } = (await import('./slash-command.ts')).parseCommand(text);
     setDraft('');
     void runCommand(name, args).then(({ outcome }) => {
       if (outcome !== 'done' && session === sessionId.value && draft.value === '') setDraft(text);

@@ -7,8 +7,18 @@ export interface Word {
   raw: string;
 }
 
+/** A message that merely starts with a path, such as `/api/orders`, is not a command. */
+const COMMAND = /^\/([\w-]*)(?=\s|$)/;
 const KEY = /([a-z_]\w*)=/iy;
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', '"': '"', '\\': '\\' };
+
+export function isCommand(text: string): boolean {
+  return COMMAND.test(text);
+}
+
+export function typedName(text: string): string | undefined {
+  return COMMAND.exec(text)?.[1]?.toLowerCase().replaceAll('-', '_');
+}
 
 /**
  * Splits at white space. This is not a shell's grammar, because queries and JSON keep their own quotes: only quotes

@@ -1,6 +1,4 @@
-import { batch, computed, signal } from '@preact/signals';
-import type { FindingRow, ReportFile } from '../core/findings/findings-api.ts';
-import { download } from '../platform/view.ts';
+import { batch, signal } from '@preact/signals';
 import {
   BLANK_FORM,
   changesIn,
@@ -12,18 +10,7 @@ import {
 } from './finding-form.ts';
 import { type FindingKey, openFinding } from './navigation.ts';
 import { recall, remember } from './remembered.ts';
-import { type Loaded, useLoad } from './use-load.ts';
-import { connection, engagementId, state, worker } from './worker.ts';
-
-/** The list and every citation share one call for each revision. */
-const latestRows = computed(() => ({
-  asOf: [connection.generation.value, engagementId.value, state.findingsRevision],
-  rows: worker.listFindings(),
-}));
-
-export function useFindingRows(): Loaded<FindingRow[]> {
-  return useLoad(() => latestRows.peek().rows, [state.findingsRevision]);
-}
+import { engagementId, worker } from './worker.ts';
 
 /** Edits made in this window. They give way to the stored ones when another window changes those. */
 const typed = signal<Record<string, FindingEdits | undefined>>({});
@@ -74,8 +61,4 @@ export async function saveFinding(key: FindingKey): Promise<void> {
     discardEdits(key);
     openFinding(id);
   });
-}
-
-export function saveReport({ name, content }: ReportFile): void {
-  download(name, content);
 }

@@ -1,5 +1,5 @@
 import { bodyText } from '../core/body-text.ts';
-import { type Exchange, type Header, mediaType, type Message } from '../core/exchange.ts';
+import { type Exchange, type Header, headerLine, mediaType, type Message } from '../core/exchange.ts';
 import { formatCount } from './format.ts';
 import { prettyJson } from './pretty-json.ts';
 
@@ -28,7 +28,7 @@ export function syntaxOf({ headers }: Pick<Message, 'headers'>, text: string): S
 }
 
 function withHead(firstLine: string, message: Message): ShownMessage {
-  const lines = message.headers.map(([name, value]) => `${name}: ${value}`);
+  const lines = message.headers.map(headerLine);
   return { head: [firstLine, ...lines].join('\n'), message };
 }
 

@@ -10,14 +10,14 @@ export const TABS = [
   'Editor',
   'Scan',
   'Fuzzer',
+  'Page',
+  'Callbacks',
+  'Scripts',
   'Decoder',
   'Notes',
   'Files',
   'Tasks',
   'Activity',
-  'Page',
-  'Callbacks',
-  'Scripts',
 ] as const;
 
 export type PanelTab = (typeof TABS)[number];
@@ -46,6 +46,11 @@ export const openedFinding = signal<FindingKey>();
 
 /** The first matrix that started at or after `since`. */
 export const openedMatrix = signal<{ since: number; taskId?: string }>();
+
+/** The exchange that the Fuzzer's form is about. */
+export const fuzzedExchange = signal<number>();
+/** The task whose results the Fuzzer shows. */
+export const openedFuzzTask = signal<string>();
 
 /** What is typed in the query bar. The traffic table lists its matches, and Files exports or erases them. */
 export const trafficQuery = signal('');
@@ -88,11 +93,23 @@ export function closeMatrix(): void {
   openedMatrix.value = undefined;
 }
 
+export function openInFuzzer(id: number): void {
+  showTab('Fuzzer');
+  fuzzedExchange.value = id;
+  closeFuzzTask();
+}
+
+export function closeFuzzTask(): void {
+  openedFuzzTask.value = undefined;
+}
+
 // Ids start again in each engagement.
 effect(() => {
   if (engagementId.value === '') return;
   closeOpened();
   closeFinding();
   closeMatrix();
+  closeFuzzTask();
+  fuzzedExchange.value = undefined;
   trafficQuery.value = '';
 });

@@ -2,7 +2,7 @@ import { catalog, isToolName, listedTools, type Tool, type ToolName } from '../c
 import { parseInput } from '../catalog/input.ts';
 import type { ToolSpec } from '../catalog/tool.ts';
 import { errorMessage } from '../core/errors.ts';
-import { splitWords, type Word } from './command-words.ts';
+import { splitWords, typedName, type Word } from './command-words.ts';
 import { type Parameter, toolParameters } from './tool-parameters.ts';
 
 export interface Command {
@@ -10,23 +10,13 @@ export interface Command {
   args: Record<string, unknown>;
 }
 
-/** A message that merely starts with a path, such as `/api/orders`, is not a command. */
-const COMMAND = /^\/([\w-]*)(?=\s|$)/;
 /** A query has spaces and quotes of its own, so it takes all the remaining words as they were typed. */
 const QUERY = 'query';
-
-function typedName(text: string): string | undefined {
-  return COMMAND.exec(text)?.[1]?.toLowerCase().replaceAll('-', '_');
-}
 
 function toolsLike(name: string): Tool[] {
   return listedTools
     .filter((tool) => tool.name.includes(name))
     .toSorted((a, b) => Number(b.name.startsWith(name)) - Number(a.name.startsWith(name)));
-}
-
-export function isCommand(text: string): boolean {
-  return COMMAND.test(text);
 }
 
 /** The tools that a name still being typed could become. */

@@ -12,3 +12,9 @@ export function useFocusOnShow<Field extends HTMLElement>(): RefObject<Field | n
   }, []);
   return field;
 }
+
+/** A `ref` for text that may outgrow its box: the keyboard stops there only while there is something to scroll. */
+export function stopIfScrolling(box: HTMLElement | null): void {
+  if (box && box.scrollHeight > box.clientHeight) box.tabIndex = 0;
+  else box?.removeAttribute('tabindex');
+}

@@ -1,6 +1,6 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Page, Range } from '../core/worker-api.ts';
+import { type Page, pageIn, type Range } from '../core/worker-api.ts';
 import { rowWindow } from './row-window.ts';
 import { useLoad } from './use-load.ts';
 import { useSize } from './use-size.ts';
@@ -94,6 +94,6 @@ export function useVirtualRows<Row>(source: RowSource<Row>): VirtualRows<Row> {
   };
 }
 
-export async function pageOf<Row>(rows: readonly Row[], { offset, limit }: Range): Promise<Page<Row>> {
-  return { total: rows.length, rows: rows.slice(offset, offset + limit) };
+export async function pageOf<Row>(rows: readonly Row[], range: Range): Promise<Page<Row>> {
+  return pageIn(rows, range);
 }

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
+import type { ReportFile } from '../core/findings/findings-api.ts';
 import {
   type CurrentTab,
   copyText,
@@ -52,4 +53,8 @@ export function reload({ id }: CurrentTab): Promise<void> {
 /** The file is named after the engagement. */
 export function saveFile(ending: string, content: Blob | string): void {
   download(fileName(state.engagement.name, ending), new Blob([content]));
+}
+
+export function saveReport({ name, content }: ReportFile): void {
+  download(name, content);
 }

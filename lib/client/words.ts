@@ -1,4 +1,3 @@
-import { catalog, isToolName } from '../catalog/index.ts';
 import type { Actor } from '../core/approval.ts';
 import type { AuditEntry } from '../core/audit.ts';
 import type { ChatSession } from '../core/chat.ts';
@@ -6,7 +5,6 @@ import type { ScopeRule } from '../core/engagement.ts';
 import type { Finding, Retest } from '../core/findings/finding.ts';
 import type { TaskState } from '../core/task.ts';
 import type { Mode } from '../protocol/launch.ts';
-import { OUTSIDE_SESSION } from '../protocol/mcp.ts';
 import type { ReportFormat } from '../protocol/report.ts';
 import { formatCount } from './format.ts';
 
@@ -50,6 +48,8 @@ export const UNTITLED = 'New session';
 
 export const ACTORS: Record<Actor, string> = { agent: 'Agent', mcp: 'MCP client', tester: 'Tester' };
 
+export const MODE_ORDER: readonly Mode[] = ['manual', 'smart', 'autonomous'];
+
 export const MODES: Record<Mode, { name: string; meaning: string }> = {
   manual: { name: 'Manual', meaning: 'Each tool asks or acts as set here. By default, anything that sends asks.' },
   smart: {
@@ -59,13 +59,7 @@ export const MODES: Record<Mode, { name: string; meaning: string }> = {
   autonomous: { name: 'Autonomous', meaning: 'Sends without asking, within the scope and the rules of engagement.' },
 };
 
-/** The server's own tools are not in the catalog, and go by their names. */
-export function toolTitle(name: string): string {
-  return isToolName(name) ? catalog[name].title : name;
-}
-
 export function sessionTitle(sessions: readonly ChatSession[], id: string): string {
-  if (id === OUTSIDE_SESSION) return 'Outside MCP clients';
   return sessions.find((session) => session.id === id)?.title || UNTITLED;
 }
 

@@ -4,7 +4,9 @@ import { expect, test } from 'vitest';
 import { EXTENSION_KEY } from '../../lib/protocol/extension.ts';
 import { findExtension } from '../../server/launch/extension.ts';
 
-const manifest = JSON.parse(readFileSync(join((await findExtension()).folder, 'manifest.json'), 'utf8'));
+const { folder } = await findExtension();
+const built = (path) => readFileSync(join(folder, path), 'utf8');
+const manifest = JSON.parse(built('manifest.json'));
 
 test('the built manifest keeps stored data, and gives web pages no way in', () => {
   expect(manifest).toMatchObject({ key: EXTENSION_KEY, permissions: expect.arrayContaining(['unlimitedStorage']) });
@@ -15,4 +17,11 @@ test('the built manifest keeps stored data, and gives web pages no way in', () =
 test('the security page gives a reason for each permission', () => {
   const page = readFileSync(join(import.meta.dirname, '../../docs/security.md'), 'utf8');
   expect(manifest.permissions.filter((permission) => !page.includes(`\`${permission}\``))).toEqual([]);
+});
+
+test('the side panel opens without the editor, the catalog or the schemas', () => {
+  const scripts = Array.from(built('sidepanel.html').matchAll(/"(\/[^"]+\.js)"/g), ([, path]) => built(path)).join('');
+  expect(scripts).toContain('Ask about the target');
+  expect(['cm-editor', 'Replay request', 'ZodObject'].filter((mark) => scripts.includes(mark))).toEqual([]);
+  expect(scripts.length).toBeLessThan(160_000);
 });

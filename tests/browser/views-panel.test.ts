@@ -31,7 +31,10 @@ const received = (path) => target.requests.filter(({ url }) => url === path);
 
 test('slash commands complete, run without the model, and keep a bad command', async () => {
   const asked = model.requests.length;
-  await composer.pressSequentially('/search_t');
+  await composer.press('/');
+  await panel.getByRole('listbox', { name: 'Tools' }).waitFor();
+  await expectAccessible(panel);
+  await composer.pressSequentially('search_t');
   await composer.press('Tab');
   await panel.getByRole('note', { name: 'Arguments of /search_traffic' }).waitFor();
   await composer.pressSequentially('path:/api/orders/1 status:2xx');
@@ -201,7 +204,8 @@ test('a grant can be revoked, Always allow sets Act, and Stop ends a waiting car
 });
 
 test('the views that do not fit, and the full tab, are in menus', async () => {
-  await panel.getByRole('button', { name: 'More views' }).click();
+  await app.call('draft_request', { method: 'GET', url: target.origin });
+  await panel.getByRole('button', { name: 'More views (1)' }).click();
   await panel.getByRole('menuitem', { name: 'Tasks' }).click();
   await expectAccessible(panel);
   await panel.getByRole('tab', { name: 'Tasks' }).press('ArrowRight');

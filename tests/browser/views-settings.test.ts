@@ -173,7 +173,11 @@ test('pairing keeps a wrong code for mending, and a right one leads to the model
 
   await settings.getByLabel('Model name').fill('small');
   await settings.getByLabel('API key').fill('never-used');
+  const more = settings.getByText('Address and context size');
+  await more.click();
   await settings.getByLabel('Context window').fill('8000');
+  // What is folded away is saved too.
+  await more.click();
   await button('Save model').click();
   await settings.getByText('The agent now uses small.').waitFor();
   await settings.reload();

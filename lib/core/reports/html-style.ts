@@ -1,21 +1,21 @@
 export const STYLE = `
 :root {
   color-scheme: light dark;
-  --paper: light-dark(#fff, #15191f);
-  --panel: light-dark(#f5f7f9, #1d232b);
-  --line: light-dark(#d5dbe2, #38424e);
-  --ink: light-dark(#1a222c, #e3e8ee);
-  --muted: light-dark(#556170, #a2aebc);
-  --accent: light-dark(#1b4777, #8fbcf0);
+  --paper: light-dark(#fff, #1f2023);
+  --panel: light-dark(#f6f7f9, #28292d);
+  --line: light-dark(#dfe2e7, #3b3d43);
+  --ink: light-dark(#1d1f23, #e4e5e9);
+  --muted: light-dark(#5a606b, #a4a8b1);
+  --accent: light-dark(#0b57d0, #a8c7fa);
   --mono: ui-monospace, 'SF Mono', Menlo, Consolas, 'Liberation Mono', monospace;
-  font: 15px/1.55 system-ui, 'Segoe UI', Helvetica, Arial, sans-serif;
+  font: 15px/1.55 -apple-system, 'Segoe UI', Roboto, 'Noto Sans', 'Liberation Sans', sans-serif;
   print-color-adjust: exact;
 }
 .critical { --tone: light-dark(#861338, #ff8fb1); }
-.high { --tone: light-dark(#bb3216, #ff9a7a); }
-.medium { --tone: light-dark(#8f6200, #eec25a); }
-.low { --tone: light-dark(#1f66a8, #84bdf5); }
-.info { --tone: light-dark(#5a6673, #aab5c1); }
+.high { --tone: light-dark(#b3261e, #f5a39c); }
+.medium { --tone: light-dark(#855200, #f3c164); }
+.low { --tone: var(--accent); }
+.info { --tone: var(--muted); }
 
 * { box-sizing: border-box; }
 body { max-width: 58rem; margin: 0 auto; padding: 3.5rem 1.5rem; background: var(--paper); color: var(--ink); overflow-wrap: anywhere; }
@@ -23,7 +23,7 @@ h1, h2, h3, h4 { line-height: 1.25; break-after: avoid; }
 h1 { margin: 0; font-size: 2.6rem; letter-spacing: -0.02em; }
 h2 { margin: 3rem 0 1rem; padding-bottom: 0.45rem; border-bottom: 2px solid var(--accent); font-size: 1.5rem; }
 h3 { margin: 1.6rem 0 0.5rem; font-size: 1.1rem; }
-h4 { margin: 1.3rem 0 0.35rem; color: var(--accent); font-size: 1rem; }
+h4 { margin: 1.3rem 0 0.35rem; font-size: 1rem; }
 p, ul, ol { margin: 0.5rem 0; }
 ul, ol { padding-left: 1.5rem; }
 li { margin: 0.2rem 0; }
@@ -48,10 +48,9 @@ nav { margin-top: 2rem; }
 
 .chart { margin: 1.4rem 0; padding: 0.9rem 1.1rem; border: 1px solid var(--line); border-radius: 4px; break-inside: avoid; }
 .chart figcaption { margin-bottom: 0.5rem; font-weight: 600; }
-svg { display: block; max-width: 46rem; }
+svg { display: block; width: 100%; overflow: visible; }
 svg text { fill: var(--ink); font-size: 13px; dominant-baseline: central; }
-svg .name { font-weight: 600; text-anchor: end; }
-svg path { stroke: var(--line); }
+svg .name { font-weight: 600; }
 svg rect { fill: var(--tone); stroke: var(--tone); stroke-width: 1.5; }
 svg .hollow { fill: none; stroke-dasharray: 4 3; }
 
@@ -87,13 +86,18 @@ mark { background: light-dark(#ffe98a, #5f4d08); color: inherit; font-weight: 70
   h1 { font-size: 1.9rem; }
   article dl { display: block; }
   dl div { grid-template-columns: 7rem 1fr; }
-  th, td { padding-right: 0.4rem; }
+  body { padding: 1.5rem 1rem; }
+  thead { position: absolute; clip-path: inset(50%); }
+  tr { display: grid; grid-template-columns: 2.6rem auto 1fr; padding: 0.4rem 0; border-bottom: 1px solid var(--line); }
+  td { padding: 0.1rem 0.6rem 0.1rem 0; border: 0; }
+  td:first-child { grid-row: span 2; }
+  td:nth-child(2) { grid-column: span 2; width: auto; }
 }
 
 @page {
   margin: 18mm 17mm 20mm;
-  @bottom-left { content: 'Confidential'; color: #556170; font: 8pt system-ui, sans-serif; }
-  @bottom-right { content: 'Page ' counter(page) ' of ' counter(pages); color: #556170; font: 8pt system-ui, sans-serif; }
+  @bottom-left { content: 'Confidential'; color: #5a606b; font: 8pt system-ui, sans-serif; }
+  @bottom-right { content: 'Page ' counter(page) ' of ' counter(pages); color: #5a606b; font: 8pt system-ui, sans-serif; }
 }
 @page :first {
   @bottom-left { content: none; }

@@ -1,6 +1,7 @@
 import { scoreCvss } from '../findings/cvss.ts';
 import { excerpter, type Stretch } from '../findings/excerpt.ts';
-import { type Evidence, type Finding, severity } from '../findings/finding.ts';
+import type { Evidence, Finding } from '../findings/finding.ts';
+import { worstFirst } from '../findings/merge.ts';
 import { printable, Redactor } from './printable.ts';
 import type { ReportInput } from './report-input.ts';
 import type { Report, ReportEvidence, ReportExchange, ReportFinding } from './report.ts';
@@ -126,11 +127,7 @@ function prepareCoverage(coverage: ReportInput['coverage'], redact: Redactor): R
 }
 
 function inReadingOrder(a: Finding, b: Finding): number {
-  return (
-    Number(a.status === 'draft') - Number(b.status === 'draft') ||
-    severity.options.indexOf(a.severity) - severity.options.indexOf(b.severity) ||
-    a.id - b.id
-  );
+  return Number(a.status === 'draft') - Number(b.status === 'draft') || worstFirst(a, b);
 }
 
 async function prepareOnce(input: ReportInput): Promise<Report> {

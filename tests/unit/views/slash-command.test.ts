@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { listedTools } from '../../../lib/catalog/index.ts';
-import { completions, isCommand, parseCommand } from '../../../lib/client/slash-command.ts';
+import { isCommand } from '../../../lib/client/command-words.ts';
+import { completions, parseCommand } from '../../../lib/client/slash-command.ts';
 
 const SEEDED = { seed: 20_260_304, numRuns: 1000 };
 

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { recall, remember } from '../../lib/client/remembered.ts';
+import { recall, remember } from './remembered.ts';
 
 interface ScriptText {
   text: string;
