@@ -232,7 +232,9 @@ test('users whose traffic a tool sent are judged like those who browsed', async 
     if (!user || (headers['x-csrf-token'] ?? '') !== (url === '/v1/rename/17' ? 'c9Wd2LqT7xBv5NhR' : ''))
       return json({ error: user ? 'token' : 'who' });
     if (url === '/v1/me') return json({ name: user });
-    return json(url === '/v1/docs' ? [{ id: user === 'mara' ? 17 : 18 }] : { id: 17, owner: 'mara', title: 'Merger' });
+    return json(
+      url.endsWith('/docs') ? [{ id: user === 'mara' ? 17 : 18 }] : { id: 17, owner: 'mara', title: 'Merger' },
+    );
   });
   const own = await launch({ args: ['--scope', papers.origin, '--mode', 'autonomous', '--rate', '200'] });
   try {
@@ -255,6 +257,12 @@ test('users whose traffic a tool sent are judged like those who browsed', async 
     expect(verdicts(text), text).toEqual({ mara: 'allowed', theo: 'allowed', gone: 'inconclusive', nobody: 'denied' });
     expect(text).toMatch(/^theo: allowed - FLAW.*Finding F1/m);
     expect(await ask('check_identity', { name: 'theo' })).toMatch(/^signed in/);
+
+    // Only theo asks for it. That it is mara's shows in her list.
+    await send(mara, '/v2/docs');
+    await send(theo, '/v2/docs/17');
+    const [, task_id] = /task_id: (\w+)/.exec(await ask('run_access_matrix', { query: 'path:/v2/' }));
+    expect(await ask('get_task', { task_id, wait_seconds: 20 })).toMatch(/v2\/docs\/17.*theo.*FLAW/);
 
     const write = await send(mara, '/v1/rename/17', 'POST', ['X-CSRF-Token: c9Wd2LqT7xBv5NhR']);
     expect(await ask('compare_access', { id: write })).toMatch(/^theo: inconclusive.*no CSRF token/m);

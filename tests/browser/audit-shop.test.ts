@@ -39,6 +39,7 @@ async function scan({ origin }, identity) {
   do ({ text } = await sidescope.call('get_task', { task_id, wait_seconds: 40 }));
   while (text.startsWith('running'));
   expect(text).toMatch(/^done/);
+  expect(text).not.toMatch(/^Left alone.*POST \/login\b/m);
 
   const rows = (await view.ask('listFindings')).filter(({ author }) => author === 'active check');
   const findings = await Promise.all(rows.map(({ id }) => view.ask('getFinding', id)));

@@ -9,6 +9,8 @@ export const OPEN = {
   '/title': (v) => `<title>${v}</title>`,
   '/attribute': (v) => `<input value="${noTags(v)}">`,
   '/link': (v) => `<a href="${escape(v)}">Back</a>`,
+  '/object': (v) => `<object data="${escape(v)}"></object>`,
+  '/capitals': (v) => `<h1>${v.toUpperCase()}</h1>`,
   '/handler': (v) => `<button onclick="String('${escape(v)}')">Go</button>`,
   '/string': (v) => script(`let v = '${noTags(v)}'`),
   '/policy': (v) => `<meta http-equiv="Content-Security-Policy" content="script-src 'none'"><p>${v}</p>`,

@@ -68,7 +68,8 @@ test('script is reported where a marker runs, and no write is sent unasked', asy
   const text = await audit({});
   expect(findingsIn(text)).toEqual(
     [
-      ...['/title', '/attribute', '/link', '/handler', '/string', '/filtered'].map(reflected),
+      ...['/title', '/attribute', '/link', '/capitals', '/handler', '/string', '/filtered'].map(reflected),
+      reflected('/object').replace('high', 'medium'),
       reflected('/policy').replace('high, certain', 'medium, tentative'),
       inPage('parameter v of GET /write'),
       inPage('the fragment of GET /evaluate'),

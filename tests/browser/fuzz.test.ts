@@ -86,6 +86,21 @@ test("a secret in the tester's list is masked, and asks before it is sent", asyn
   expect((await call).outcome).toBe('denied');
 });
 
+test('resuming a job asks again while its list holds a secret', async () => {
+  const args = { id, points: ['query:q'], values: ['a', SESSION], max_requests: 1 };
+  const encoded = await panel.ask('runTool', 'fuzz_request', { ...args, encode: ['hex_encode'] });
+  expect(encoded.text).toContain('cannot be encoded');
+  const task = taskOf(await panel.ask('runTool', 'fuzz_request', args));
+  expect(await settled(task)).toMatch(/^paused.* 1 of 2/);
+  const resumed = app.call('resume_task', task);
+  const card = await panel.card();
+  expect(card.concerns).toContain('Its payloads hold 1 secret.');
+  await answer(card, 'reject');
+  await resumed;
+  await app.call('cancel_task', task);
+  expect(sent()).toEqual(['a']);
+});
+
 test('a payload that leaves the scope is skipped, and a huge job is refused', async () => {
   const text = await settled(taskOf(await fuzz({ points: ['path:1'], values: ['admin', 'shop'] })));
   expect(text).toMatch(/1× Out of scope.*"admin"/);

@@ -21,3 +21,19 @@ export function chooseListing({ request }: Exchange, { pages, persona }: Party):
     .filter((page) => pointsTo(page, request.url, reference))
     .toSorted((a, b) => openness(b) - openness(a))[0];
 }
+
+/** Whether one of a user's pages points them to the very thing that a request picks. */
+export function isLedTo(request: HttpRequest, pages: readonly Exchange[]): boolean {
+  const reference = referencesIn(request, []).at(-1);
+  return pages.some((page) => pointsTo(page, request.url, reference));
+}
+
+/** What a tool sent may be an attack. It counts as a user's own if it picks no object, or the app led them to it. */
+export function rightfulPages(browsed: readonly Exchange[], sent: readonly Exchange[]): Exchange[] {
+  const reads = sent.filter(({ request }) => request.method === 'GET');
+  const { front = [], deeper = [] } = Object.groupBy(reads, ({ request }) =>
+    isFrontPage(request) ? 'front' : 'deeper',
+  );
+  const sure = [...browsed, ...front];
+  return [...sure, ...deeper.filter(({ request }) => isLedTo(request, sure))];
+}

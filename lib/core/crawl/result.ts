@@ -22,5 +22,6 @@ export interface CrawlResult {
   /** The URLs that the tab showed, client-side routes and fragments included. */
   pages: string[];
   unsent: UnsentRequest[];
-  digest: string;
+  /** `sentSince` are those of `unsent` that the caller has gone on to send. */
+  digest(sentSince?: readonly UnsentRequest[]): string;
 }

@@ -65,29 +65,30 @@ export function resultOf(frontier: Frontier): CrawlResult {
   const exchangeIds = [...shapes.values()].flatMap((alike) => alike.slice(0, SAMPLES_A_SHAPE).map(({ id }) => id));
   const pages = [...new Set(visits.flatMap(({ shown }) => shown))];
   const failed = visits.filter(({ status }) => status === 0 || status >= 400).length;
-  const leftAlone = [...notes.filter(({ why }) => why === 'left alone'), ...unsent].map(nameOf);
-  const digest = [
-    `Visited ${counted(visits.length, 'address', 'addresses')} (${failed} with an error), and found ` +
-      `${counted(shapes.size, 'route')}. Skipped ${folded.length} similar. The site map has the routes.`,
-    ...(unvisited.length > 0 ? [`${unvisited.length} not visited${limit ? `, because of ${limit}` : ' yet'}.`] : []),
-    ...line(
-      'Routes in the fragment',
-      pages.flatMap((page) => /#!?\/[^?]+/.exec(page) ?? []),
-    ),
-    ...line('Left alone, as they may change something', leftAlone),
-    ...line(
-      'Controls not used',
-      visits.flatMap(({ controls }) => controls.map((label) => JSON.stringify(label))),
-    ),
-    ...line(
-      'Other hosts in scope, not crawled',
-      notes.filter(({ why }) => why === 'other host').map(({ url }) => splitUrl(url).origin),
-    ),
-    ...line(
-      'Blocked as out of scope',
-      visits.flatMap(({ blockedHosts }) => blockedHosts),
-      ' Pages that need them may be incomplete.',
-    ),
-  ].join('\n');
+  const leftAlone = new Set([...notes.filter(({ why }) => why === 'left alone'), ...unsent].map(nameOf));
+  const digest: CrawlResult['digest'] = (sentSince = []) =>
+    [
+      `Visited ${counted(visits.length, 'address', 'addresses')} (${failed} with an error), and found ` +
+        `${counted(shapes.size, 'route')}. Skipped ${folded.length} similar. The site map has the routes.`,
+      ...(unvisited.length > 0 ? [`${unvisited.length} not visited${limit ? `, because of ${limit}` : ' yet'}.`] : []),
+      ...line(
+        'Routes in the fragment',
+        pages.flatMap((page) => /#!?\/[^?]+/.exec(page) ?? []),
+      ),
+      ...line('Left alone, as they may change something', [...leftAlone.difference(new Set(sentSince.map(nameOf)))]),
+      ...line(
+        'Controls not used',
+        visits.flatMap(({ controls }) => controls.map((label) => JSON.stringify(label))),
+      ),
+      ...line(
+        'Other hosts in scope, not crawled',
+        notes.filter(({ why }) => why === 'other host').map(({ url }) => splitUrl(url).origin),
+      ),
+      ...line(
+        'Blocked as out of scope',
+        visits.flatMap(({ blockedHosts }) => blockedHosts),
+        ' Pages that need them may be incomplete.',
+      ),
+    ].join('\n');
   return { exchangeIds: [...new Set(exchangeIds)], pages, unsent, digest };
 }

@@ -1,3 +1,4 @@
+import type { Lens } from '../lens.ts';
 import type { Payloads } from './stored.ts';
 
 const BRACED = /\{(-?\d{1,40})\.\.(-?\d{1,40})(?:\.\.-?(\d{1,40}))?\}/;
@@ -32,6 +33,10 @@ function readRange(text: string): Values {
       return `${before}${number < 0n ? '-' : ''}${String(magnitude(number)).padStart(width, '0')}${after}`;
     },
   };
+}
+
+export function countSecrets(lists: readonly Payloads[], lens: Pick<Lens, 'text'>): number {
+  return lists.flat().filter((value) => lens.text(value) !== value).length;
 }
 
 export function valuesOf(payloads: Payloads): Values {

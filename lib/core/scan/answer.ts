@@ -1,6 +1,7 @@
 import { bodyText } from '../body-text.ts';
 import { type Exchange, headerValue, mediaType } from '../exchange.ts';
 import type { Lens } from '../lens.ts';
+import { findMarker } from './markers.ts';
 
 const MAX_READ_CHARS = 2_000_000;
 
@@ -60,6 +61,6 @@ export function matchIn(answer: Answer, pattern: RegExp): string | undefined {
   return (pattern.exec(answer.text) ?? pattern.exec(pageOf(answer).text))?.[0];
 }
 
-export function isInHeaders({ exchange }: Answer, text: string): boolean {
-  return exchange.response?.headers.some(([, value]) => value.includes(text)) ?? false;
+export function isInHeaders({ exchange }: Answer, marker: string): boolean {
+  return exchange.response?.headers.some(([, value]) => findMarker(value, marker) >= 0) ?? false;
 }

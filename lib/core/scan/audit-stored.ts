@@ -69,7 +69,10 @@ async function sweep(run: RunPhase, places: readonly Place[], canaries: readonly
     describe: ({ target, isForm }) => `Look for stored input ${isForm ? 'beside the form of' : 'in'} ${target.route}`,
     async work(place, probe) {
       const page = await look(probe, place);
-      const shown = canaries.filter((each) => page?.text.includes(each.marker) && showsUnsafely(page, canaryOf(each)));
+      const folded = page?.text.toLowerCase() ?? '';
+      const shown = canaries.filter(
+        (each) => page && folded.includes(each.marker) && showsUnsafely(page, canaryOf(each)),
+      );
       return { exchangeId: page?.exchange.id ?? 0, markers: shown.map(({ marker }) => marker) };
     },
   });

@@ -4,6 +4,9 @@ const MARKER_START = 'zq';
 const MARKER_LETTERS = 7;
 export const MARKER = new RegExp(`${MARKER_START}[a-z]{${MARKER_LETTERS}}`);
 
+/** Where a marker stands, or -1. An application may change its case. */
+export const findMarker = (text: string, marker: string): number => text.search(new RegExp(marker, 'i'));
+
 const hash = (text: string): Uint8Array => sha256(new TextEncoder().encode(text));
 
 /** Tells values apart, and holds none of them. */

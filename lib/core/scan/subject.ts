@@ -3,7 +3,7 @@ import type { RequestEdits } from '../request/order.ts';
 import { snakeCase } from '../secrets/names.ts';
 import { type Answer, hasFailed, matchIn, pageOf } from './answer.ts';
 import type { Alike, Baseline } from './likeness.ts';
-import type { Markers } from './markers.ts';
+import { findMarker, type Markers } from './markers.ts';
 import { type CheckText, type Proof, Skipped } from './probe.ts';
 import type { Sender } from './sender.ts';
 import type { Point } from './target.ts';
@@ -45,7 +45,7 @@ async function sendCanary(sender: Sender, point: Point, specials: string): Promi
 }
 
 function isEchoed({ answer, marker }: Canary): boolean {
-  return pageOf(answer).text.toLowerCase().includes(marker);
+  return findMarker(pageOf(answer).text, marker) >= 0;
 }
 
 /** One point under audit, and what its first probe showed. The checks share it. */

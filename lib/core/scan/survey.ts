@@ -4,7 +4,7 @@ import { type Answer, hasFailed, isInHeaders, isPage, typeOf } from './answer.ts
 import { findCorsTrust } from './checks/cors-trust.ts';
 import { findUnverifiedJwt } from './checks/jwt-unverified.ts';
 import { areEqual, type Baseline, baselineFrom, tellingWords } from './likeness.ts';
-import { fingerprint } from './markers.ts';
+import { findMarker, fingerprint } from './markers.ts';
 import { type Probe, Skipped } from './probe.ts';
 import { asksToSignIn, type Renewal, Sender } from './sender.ts';
 import type { ActiveCheckId } from './stored.ts';
@@ -95,7 +95,7 @@ async function openRead(sender: Sender): Promise<Opening> {
   const edits = editsFor(canaries.map(({ point, marker }) => [point, { value: point.value + marker + SPECIALS }]));
   const setHeaders = [...(edits.setHeaders ?? []), ['Origin', origin] as const];
   const all = await sender.send({ ...edits, setHeaders });
-  const isEchoed = (marker: string): boolean => all.text.includes(marker) || isInHeaders(all, marker);
+  const isEchoed = (marker: string): boolean => findMarker(all.text, marker) >= 0 || isInHeaders(all, marker);
   const isQuiet = areEqual(recorded, all) && !canaries.some(({ marker }) => isEchoed(marker));
   if (isQuiet)
     return { baseline: recorded, twin: recorded, fresh: all, reactions: {}, foreign: { answer: all, origin } };

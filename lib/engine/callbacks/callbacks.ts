@@ -3,6 +3,7 @@ import { newKey, unseal } from '../../core/callbacks/seal.ts';
 import type { Interaction, StoredCallback } from '../../core/callbacks/stored.ts';
 import { batched, sleep, unlessAborted } from '../../core/waiting.ts';
 import {
+  ADDRESS_LIFE_MS,
   addressReply,
   type CallbackAddress,
   collectReply,
@@ -14,6 +15,7 @@ import {
 import type { Desk } from '../desk.ts';
 
 const POLL_MS = 400;
+const DAY_MS = 24 * 3600_000;
 
 export interface Called extends CallbackAddress {
   /** With real values, oldest first. */
@@ -23,6 +25,7 @@ export interface Called extends CallbackAddress {
 /** The engagement's addresses on the agent server's listener, and what they have received. */
 export class Callbacks {
   readonly #desk: Desk;
+  #sweptAt = 0;
   /** Fetches what the server holds. Callers that arrive together share one trip. */
   readonly collect = batched<void>(() => this.#collectAll());
 
@@ -83,6 +86,18 @@ export class Callbacks {
       for (const interaction of interactions) await this.#keep(interaction);
       kept = interactions.map(({ id }) => id);
     } while (kept.length > 0);
+    if (Date.now() > this.#sweptAt + DAY_MS) await this.#sweep();
+  }
+
+  /** Forgets a job's addresses that expired uncalled. Until then a target may call late. A day allows for two clocks. */
+  async #sweep(): Promise<void> {
+    const { db } = this.#desk.workspace;
+    this.#sweptAt = Date.now();
+    const madeBefore = this.#sweptAt - ADDRESS_LIFE_MS - DAY_MS;
+    const dead = (await db.read.getAll('callbacks')).filter(
+      ({ bulk, interactions, createdAt }) => bulk && interactions.length === 0 && createdAt < madeBefore,
+    );
+    await db.write(dead.map(({ id }) => ({ store: 'callbacks', delete: id })));
   }
 
   async #keep({ id, addressId, sealed }: SealedInteraction): Promise<void> {

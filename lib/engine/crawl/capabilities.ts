@@ -10,7 +10,7 @@ import { surveyTraffic } from './survey.ts';
 export function crawlCapabilities(use: Use): Makers<CrawlCapabilities> {
   const { binding, signal } = use.warrant;
   return {
-    crawler: () => ({ run: async () => (await runCrawl(use, crawlPlan.parse(binding))).digest }),
+    crawler: () => ({ run: async () => (await runCrawl(use, crawlPlan.parse(binding))).digest() }),
     scriptReader: () => ({
       survey: (idOrQuery) => surveyTraffic(maskedTraffic(use.desk.workspace, signal), idOrQuery, signal),
     }),

@@ -22,7 +22,7 @@ export async function runCrawl(use: Use, plan: CrawlPlan): Promise<CrawlResult> 
   );
   const { firstId, url } = opening.safeParse(first?.data).data ?? now;
   const frontier = new Frontier(plan, url);
-  job.digestWith(() => resultOf(frontier).digest);
+  job.digestWith(() => resultOf(frontier).digest());
 
   await using stack = new AsyncDisposableStack();
   let visitor: Visitor | undefined;

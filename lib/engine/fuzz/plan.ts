@@ -4,14 +4,15 @@ import { headerValue } from '../../core/exchange.ts';
 import { extractorFor } from '../../core/fuzz/extract.ts';
 import { linesOf } from '../../core/fuzz/list-file.ts';
 import { nextOrders } from '../../core/fuzz/orders.ts';
-import { isRange } from '../../core/fuzz/payloads.ts';
+import { countSecrets, isRange } from '../../core/fuzz/payloads.ts';
 import { scheduleOf } from '../../core/fuzz/schedule.ts';
-import type { Extraction, FuzzJob, FuzzMode, Payloads } from '../../core/fuzz/stored.ts';
+import { type Extraction, type FuzzJob, fuzzJob, type FuzzMode, type Payloads } from '../../core/fuzz/stored.ts';
 import { noSuchPoint } from '../../core/insertion/apply.ts';
 import type { InsertionPoint } from '../../core/insertion/point.ts';
 import { insertionPoints } from '../../core/insertion/points.ts';
 import { maskExchange } from '../../core/masked-exchange.ts';
 import { handlesIn } from '../../core/secrets/handle.ts';
+import type { TaskRecord } from '../../core/task.ts';
 import type { Plan } from '../../tools/handler.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -44,7 +45,6 @@ function extractionIn(args: FuzzArgs): Extraction | undefined {
   return extraction;
 }
 
-/** A saved list may hold a real credential, which egress would not know to judge, since it is no handle. */
 async function readLists(args: FuzzArgs, workspace: Workspace): Promise<{ lists: Payloads[]; concerns: string[] }> {
   const { lens } = workspace.secrets;
   const given = args.values ? [args.values] : args.lists?.map((list) => (list.includes('\n') ? linesOf(list) : list));
@@ -57,12 +57,15 @@ async function readLists(args: FuzzArgs, workspace: Workspace): Promise<{ lists:
       continue;
     }
     const { name, payloads } = await workspace.payloadLists.require(list);
-    const secrets = [payloads].flat().filter((value) => lens.text(value) !== value).length;
+    const secrets = countSecrets([payloads], lens);
     if (secrets > 0) concerns.add(`The list “${lens.text(name)}” holds ${counted(secrets, 'secret')}.`);
     lists.push(payloads);
   }
-  if (args.encode?.length && (concerns.size > 0 || lists.flat().some((value) => !handlesIn(value).next().done))) {
-    const cause = [...concerns].join(' ') || 'A payload holds a handle.';
+  if (
+    args.encode?.length &&
+    (countSecrets(lists, lens) > 0 || lists.flat().some((value) => !handlesIn(value).next().done))
+  ) {
+    const cause = [...concerns].join(' ') || 'A payload holds a secret.';
     throw new Error(
       `${cause} A secret cannot be encoded, since masking might then miss it. Leave out one or the other.`,
     );
@@ -95,5 +98,19 @@ export async function planFuzzing(args: FuzzArgs, workspace: Workspace): Promise
     exchangeIds: [id],
     concerns,
     binding: job,
+  };
+}
+
+/** The next stretch of a paused job. Its lists are read again, since an approval covers only its own stretch. */
+export async function planMoreFuzzing(
+  { binding, stretch }: TaskRecord,
+  finished: ReadonlySet<number>,
+  workspace: Workspace,
+): Promise<Pick<Plan, 'orders' | 'concerns'>> {
+  const job = fuzzJob.parse(binding);
+  const secrets = countSecrets(job.lists, workspace.secrets.lens);
+  return {
+    orders: await nextOrders(job, stretch, finished),
+    concerns: secrets > 0 ? [`Its payloads hold ${counted(secrets, 'secret')}.`] : [],
   };
 }

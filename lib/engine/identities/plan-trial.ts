@@ -1,9 +1,11 @@
 import { parseExpectation } from '../../core/access/expectations.ts';
 import { chooseProbe } from '../../core/access/health.ts';
-import { chooseListing } from '../../core/access/listing.ts';
+import { chooseListing, isLedTo } from '../../core/access/listing.ts';
+import { referencesIn } from '../../core/access/reference.ts';
 import { refusalIn } from '../../core/access/refusal.ts';
 import { changesUser, isBrowsed, isStatic, isWrite } from '../../core/access/samples.ts';
 import { type Ask, asksOfRow, keyOfAsk, type TrialPlan, type TrialRow } from '../../core/access/trial-plan.ts';
+import type { Party } from '../../core/access/trial.ts';
 import type { Exchange } from '../../core/exchange.ts';
 import { NOBODY } from '../../core/identities/stored.ts';
 import { parseQuery } from '../../core/query/parse.ts';
@@ -59,6 +61,16 @@ export async function probeFor(workspace: Workspace, roster: Roster, name: strin
   return probe && { originalId: probe.id, identity: name };
 }
 
+/** A tool may have asked for another user's object. Then that user is the owner, and the sender is among those tried. */
+async function ownerOf(sample: Exchange, roster: Roster, users: readonly Party[]): Promise<string> {
+  const { request } = sample;
+  const sender = roster.ownerOf(sample);
+  if (isBrowsed(sample) || isWrite(request) || referencesIn(request, []).length === 0) return sender;
+  if (isLedTo(request, (await roster.party(sender)).pages)) return sender;
+  const [only, other] = users.filter(({ name, pages }) => name !== NOBODY && isLedTo(request, pages));
+  return only && !other ? only.name : sender;
+}
+
 function distinct(asks: readonly Ask[]): Ask[] {
   return [...new Map(asks.map((ask) => [keyOfAsk(ask), ask])).values()];
 }
@@ -80,7 +92,7 @@ export async function planTrial(
   for await (const sample of samples) {
     if (changesUser(sample.request))
       throw new Error(`#${sample.id} signs in or out, which would end or replace the session of each identity.`);
-    const owner = roster.ownerOf(sample);
+    const owner = await ownerOf(sample, roster, askers);
     const listing = owner === NOBODY ? undefined : chooseListing(sample, await roster.party(owner));
     if (rows.push({ sampleId: sample.id, owner, writes: isWrite(sample.request), listingId: listing?.id }) > MOST_ROWS)
       throw new Error(`A matrix holds at most ${MOST_ROWS} endpoints. Narrow the query.`);

@@ -1,4 +1,4 @@
-import { isFrontPage } from '../../core/access/listing.ts';
+import { rightfulPages } from '../../core/access/listing.ts';
 import { isBrowsed, isStatic } from '../../core/access/samples.ts';
 import type { Party } from '../../core/access/trial.ts';
 import type { Exchange } from '../../core/exchange.ts';
@@ -18,25 +18,39 @@ const MOST_SORTED = 20_000;
 const MOST_PAGES = 200;
 const MAX_PAGE_BYTES = 1024 * 1024;
 
-const sorted = new WeakMap<Workspace, { sessions: Sessions; upTo: number; serial: Serial }>();
+interface Sorted {
+  sessions: Sessions;
+  /** The identity of each request that a crawl or the agent's tab made as one. A replay was another's request. */
+  madeAs: Map<number, string>;
+}
+
+const sorted = new WeakMap<Workspace, Sorted & { upTo: number; serial: Serial }>();
 
 /** Brings a workspace's sessions up to date, reading only what has arrived since the last time. */
-function sortTraffic(workspace: Workspace, signal: AbortSignal): Promise<Sessions> {
+function sortTraffic(workspace: Workspace, signal: AbortSignal): Promise<Sorted> {
   const { traffic } = workspace;
-  const state = sorted.get(workspace) ?? { sessions: new Sessions(), upTo: 0, serial: new Serial() };
+  const state = sorted.get(workspace) ?? {
+    sessions: new Sessions(),
+    madeAs: new Map<number, string>(),
+    upTo: 0,
+    serial: new Serial(),
+  };
   sorted.set(workspace, state);
   return state.serial.run(async () => {
     const fresh = (await traffic.search(parseQuery(''), { signal })).filter((id) => {
       const summary = id > state.upTo ? traffic.summary(id) : undefined;
-      return summary !== undefined && summary.identity === undefined && !isStatic(summary) && !isProbe(summary);
+      return summary !== undefined && !isStatic(summary) && !isProbe(summary);
     });
+    const kinds = Map.groupBy(fresh, (id) => traffic.summary(id)?.identity === undefined);
+    const ids = [...kinds.values()].flatMap((kind) => kind.slice(0, MOST_SORTED)).toSorted((a, b) => a - b);
     const pace = new Pace(signal);
-    for await (const exchange of traffic.read(fresh.slice(0, MOST_SORTED).toReversed())) {
-      state.sessions.add(exchange);
+    for await (const exchange of traffic.read(ids)) {
+      if (exchange.identity === undefined) state.sessions.add(exchange);
+      else if (exchange.parentId === undefined) state.madeAs.set(exchange.id, exchange.identity);
       state.upTo = exchange.id;
       if (pace.due) await pace.pause();
     }
-    return state.sessions;
+    return state;
   });
 }
 
@@ -47,12 +61,14 @@ const fingerprint = (sites: readonly Site[]): string =>
 export class Roster {
   readonly sessions: Sessions;
   readonly #workspace: Workspace;
+  readonly #madeAs: Sorted['madeAs'];
   readonly #names = new Map<Session, string>();
   readonly #parties = new Map<string, Promise<Party>>();
 
-  private constructor(workspace: Workspace, sessions: Sessions) {
+  private constructor(workspace: Workspace, { sessions, madeAs }: Sorted) {
     this.#workspace = workspace;
     this.sessions = sessions;
+    this.#madeAs = madeAs;
     const saved = workspace.identities.all().toSorted((a, b) => b.savedAt - a.savedAt);
     for (const identity of saved) for (const own of this.#savedFrom(identity)) this.#names.set(own, identity.name);
     const byLogin = new Map(saved.flatMap(({ name, persona }) => persona.names.map((login) => [login, name] as const)));
@@ -83,7 +99,7 @@ export class Roster {
   /** The same from memory, for an exchange that has been sorted. */
   ownerOfId(id: number): string | undefined {
     const session = this.sessions.ofId(id);
-    return session && this.#names.get(session);
+    return session ? this.#names.get(session) : this.#workspace.identities.find(this.#madeAs.get(id) ?? '')?.name;
   }
 
   /** An exchange's session. One that is too old to have been sorted, or was a replay, makes a session of its own. */
@@ -104,7 +120,8 @@ export class Roster {
 
   /** The newest answers to what tools have sent with a user's credentials. */
   sentBy(name: string): Promise<Exchange[]> {
-    return this.#pages(this.#sessionsNamed(name), false);
+    const madeAs = this.#madeAs.keys().filter((id) => this.ownerOfId(id) === name);
+    return this.#pages([...this.#sessionsNamed(name).flatMap(({ ids }) => ids), ...madeAs], false);
   }
 
   #sessionsNamed(name: string): Session[] {
@@ -127,6 +144,10 @@ export class Roster {
     const telling = aliases.filter((alias) => aliases.length > 1 || rankOf(alias.name) === undefined);
     const persona = mergePersonas(learnt, ...telling.map((alias) => personaNamed(alias.name)));
     const byName = [identity?.name, learnt.names[0]].find((word) => (rankOf(word) ?? 0) > 0);
+    const browsed = await this.#pages(
+      own.flatMap(({ ids }) => ids),
+      true,
+    );
     const sent = name === NOBODY ? [] : await this.sentBy(name);
     return {
       name,
@@ -135,10 +156,7 @@ export class Roster {
       saved: identity !== undefined,
       named: learnt.names.length > 0,
       health: 'unknown',
-      pages: [
-        ...(await this.#pages(own, true)),
-        ...sent.filter(({ request }) => request.method === 'GET' && isFrontPage(request)),
-      ],
+      pages: rightfulPages(browsed, sent),
     };
   }
 
@@ -153,11 +171,11 @@ export class Roster {
     return sessions.length > 0 ? sessions : [this.sessions.holding(sites.flatMap(heldValues)) ?? []].flat();
   }
 
-  /** The newest answer for each address that these sessions browsed, or else that tools sent in them. */
-  #pages(sessions: readonly Session[], browsed: boolean): Promise<Exchange[]> {
+  /** The newest answer for each address among these that was browsed, or else that a tool sent. */
+  #pages(ids: readonly number[], browsed: boolean): Promise<Exchange[]> {
     const { traffic, scope } = this.#workspace;
     const newest = new Map<string, number>();
-    for (const id of sessions.flatMap(({ ids }) => ids).toSorted((a, b) => b - a)) {
+    for (const id of ids.toSorted((a, b) => b - a)) {
       const summary = traffic.summary(id);
       if (!summary || isBrowsed(summary) !== browsed) continue;
       const { status, size, method, url } = summary;

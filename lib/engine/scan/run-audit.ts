@@ -26,7 +26,7 @@ async function crawlForSamples(
   const { exchangeIds, pages, unsent, digest } = await runCrawl(use, crawl);
   const signIns = plan.stateChanging ? await trySignIns(use, job, unsent) : [];
   const choose = async (): Promise<Omit<TaskResult, 'index'>> => {
-    const ids = new Set([...exchangeIds, ...signIns]);
+    const ids = new Set([...exchangeIds, ...signIns.map(({ exchangeId }) => exchangeId)]);
     const { targets, omitted } = await sampleTraffic(workspace, { ...plan, ids }, use.warrant.signal);
     const urlOf = (id: number): string => workspace.secrets.lens.url(workspace.traffic.summary(id)?.url ?? '');
     const data = { targets: targets.map((target) => withFragments(target, urlOf(target.id), pages)), omitted };
@@ -36,7 +36,7 @@ async function crawlForSamples(
   for (;;) {
     const [result] = await job.each([plan], choose);
     if (result?.group === 'skipped') throw new Error(result.text);
-    if (result?.data) return { ...samplesSchema.parse(result.data), digest };
+    if (result?.data) return { ...samplesSchema.parse(result.data), digest: digest(signIns.map(({ form }) => form)) };
   }
 }
 

@@ -31,12 +31,16 @@ export async function trySignIns(
   { desk, warrant }: Use,
   job: Job,
   unsent: readonly UnsentRequest[],
-): Promise<number[]> {
-  const forms = unsent.map(requestOf).filter((request) => isSignIn(request) && !holdsHandle(request.url));
-  const results = await job.each(forms.slice(0, MOST_FORMS), async ({ method, url, headers, body }) => {
+): Promise<{ form: UnsentRequest; exchangeId: number }[]> {
+  const forms = unsent.filter((form) => isSignIn(requestOf(form)) && !holdsHandle(form.url)).slice(0, MOST_FORMS);
+  const results = await job.each(forms, async (form) => {
+    const { method, url, headers, body } = requestOf(form);
     const edits = { method, url, setHeaders: headers, body: body.bytes };
     const { hops } = await desk.egress.send({ edits }, false, warrant);
     return { text: `Sent the form of ${url} with made-up values.`, group: 'audited', exchangeId: hops[0].id };
   });
-  return results.flatMap(({ exchangeId }) => exchangeId ?? []);
+  return forms.flatMap((form, place) => {
+    const exchangeId = results[place]?.exchangeId;
+    return exchangeId === undefined ? [] : { form, exchangeId };
+  });
 }

@@ -70,7 +70,7 @@ export class TaskEngine {
 
   resumption(id: string): Promise<Plan> {
     const { record, steps } = this.#requirePaused(id);
-    return planResumption(record, steps);
+    return planResumption(record, steps, this.#workspace);
   }
 
   controls({ caller, permit, signal }: Warrant): Tasks {

@@ -19,7 +19,7 @@ function describeCell(name: string, { verdict, reason, exchangeId, baselineId, f
 }
 
 const describeRow = ({ method, url, sampleId, owner }: Row): string =>
-  `${method} ${shorten(url, 120)} (#${sampleId}, made by ${owner})`;
+  `${method} ${shorten(url, 120)} (#${sampleId}, owned by ${owner})`;
 
 export const planCompareAccess: Planner<'compare_access'> = async ({ id, identities }, { accessPlanner }) => {
   const { plan } = await accessPlanner.trial({ ids: [id], identities, includeWrites: true });

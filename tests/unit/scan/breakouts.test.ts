@@ -17,6 +17,7 @@ test.each([
   [`<input value='${noTags}'>`, "x' onmouseover=RUN x='"],
   [`<input value=${escape(raw)}>`, 'x onmouseover=RUN x='],
   [`<a href="${escape(raw)}">`, 'javascript:RUN'],
+  [`<object data="${escape(raw)}">`, 'data:text/html,<script>RUN</script>'],
   [`<a onclick="go('${escape(raw)}')">`, "'-RUN-'"],
   [`<script>q = "${raw}"</script>`, '</script><img src onerror=RUN>'],
   [`<script>// it's\nq = '${noTags}'</script>`, "'-RUN-'"],
@@ -26,6 +27,11 @@ test.each([
   [`<script>q = ${escape(raw)}</script>`, 'RUN'],
 ])('%s is left by %s', (html, expected) => {
   expect(first(html)).toBe(expected);
+});
+
+test('code for an echo in capitals has no letters', () => {
+  const [breakout] = breakoutsIn(`<p>${raw.toUpperCase()}</p>`, planted);
+  expect(breakout.write('f(1)')).toBe('<img src onerror=&#102;(1)>');
 });
 
 test.each([

@@ -8,6 +8,10 @@ import { type Breakout, markerCode } from './breakouts.ts';
 const RAN = 'A harmless marker in the value ran as script in a browser: it counted its number in the console.';
 const HELD =
   "A harmless marker in the value became script. The page's Content-Security-Policy stopped it, and it ran once that was taken away.";
+const APART: Pick<Proof, 'seen' | 'severity'> = {
+  seen: "The value chose the page that is embedded, and a harmless marker ran as script there. That frame has an origin of its own: it can show anything inside this page, but cannot read the site's data.",
+  severity: 'medium',
+};
 
 interface Delivery {
   /** Where the value is shown. */
@@ -39,7 +43,13 @@ export function runMarker(
       const { page, planted } = await deliver((breakout.whole ? '' : base) + breakout.write(markerCode(number)));
       if (!isPage(page) || !page.text.includes(String(number))) return undefined;
       const ran = proofOfScript(await probe.visit(target, { page, number }), number);
-      return ran && { ...ran, proof: page, control, planted };
+      const highlights = mark(
+        'response.body',
+        page.text.includes(markerCode(number)) ? markerCode(number) : String(number),
+      );
+      return (
+        ran && { ...ran, ...(breakout.apart && ran.seen === RAN && APART), highlights, proof: page, control, planted }
+      );
     }),
   );
 }
