@@ -53,6 +53,7 @@ export const identityTools = {
     description: 'Runs compare_access on one sample per route and user, as a task, and drafts findings.',
     tier: 'gated',
     bucket: 'background',
+    digested: true,
     needs: ['access'],
     input: z.strictObject({
       query: trafficQuery,

@@ -1,5 +1,6 @@
 import type { Args } from '../catalog/index.ts';
 import { CONTENT_TOKENS, counted, pageOf, shareLines, shorten, shortenTo } from '../core/describe/budget.ts';
+import { headerText } from '../core/exchange.ts';
 import type { Evidence, Highlight } from '../core/findings/finding.ts';
 import { parseFindingId } from '../core/findings/id.ts';
 import type { MaskedExchange, MaskedMessage } from '../core/masked-exchange.ts';
@@ -82,8 +83,7 @@ export const getFinding: Handler<'get_finding'> = async ({ id }, { findings }) =
     .join('\n');
 };
 
-const headText = (message: MaskedMessage | undefined): string =>
-  message?.headers.map(([name, value]) => `${name}: ${value}`).join('\n') ?? '';
+const headText = (message: MaskedMessage | undefined): string => headerText(message?.headers ?? []);
 
 function highlightsIn({ request, response }: MaskedExchange, texts: readonly string[]): Highlight[] {
   const parts: [Highlight['part'], string | undefined][] = [

@@ -58,8 +58,6 @@ export interface Tasks {
 export interface Job {
   /** The exchanges that the approval covers. */
   readonly exchangeIds: readonly number[];
-  /** The plan's own, as it was approved. */
-  readonly binding: unknown;
   /**
    * Runs one step for each item, several at a time. A step that has ever started is never run again, unless it throws
    * `NotNow` or `Cancelled`. Steps are numbered across calls, so a handler must make the same calls from the same results.
@@ -123,8 +121,7 @@ export type Handler<N extends ToolName> = (
 /** What a call would do, worked out before anyone is asked. The approval covers this and no more. */
 export interface Plan {
   summary: string;
-  /** The requests that are known beforehand. Those of a job go step by step.
-   * They are checked, and the first few go on the card. */
+  /** The requests that are known beforehand, a job's step by step. All are checked, and a few go on the card. */
   orders?: readonly Order[];
   /** The most requests that it may send. */
   requests?: number;

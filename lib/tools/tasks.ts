@@ -31,7 +31,7 @@ export const getTask: Handler<'get_task'> = async ({ task_id, wait_seconds = 0, 
     limit === undefined ? RESULT_TOKENS - 300 : Infinity,
   );
   const next = offset + lines.length;
-  return [withMessage(task), ...lines, ...(next < total ? [`${total - next} more: offset=${next}`] : [])].join('\n');
+  return [withMessage(task), ...lines, ...(next < total ? [`[${total - next} more: offset=${next}]`] : [])].join('\n');
 };
 
 export const pauseTask: Handler<'pause_task'> = async ({ task_id }, { tasks }) =>

@@ -88,7 +88,7 @@ test('a custom check is data that runs on stored traffic', async () => {
 });
 
 test("notes last across sessions, masked, and the agent cannot rewrite the tester's", async () => {
-  await view.ask('saveNote', 'The admin password: Tr0ub4dor-and-3');
+  await view.ask('runTool', 'save_note', { text: 'The admin password: Tr0ub4dor-and-3' });
   await app.call('save_note', { text: 'Orders have plain ids.' });
   expect((await app.call('list_notes')).text).toMatch(
     /^Note 2, by the agent: Orders have plain ids.\nNote 1, by the tester: .*\{\{secret:\d+\}\}$/,

@@ -58,7 +58,7 @@ test('a batch is spaced at the default rate, beside other tools, and gives paged
   const task = await startBatch();
   expect((await app.call('get_task', task)).text).toMatch(/^running/);
   const text = await settled(task, { limit: 5 });
-  expect(text).toMatch(/^done, task_id: T\d+, 20 of 20[^]*20 × 200[^]*15 more: offset=5$/);
+  expect(text).toMatch(/^done, task_id: T\d+, 20 of 20[^]*20 × 200[^]*\[15 more: offset=5\]$/);
   expect(await settled(task, { offset: 19 })).toMatch(/\n#\d+ GET \S+\/item\/19 200 2B, from #\d+$/);
   sentOnceEach();
 

@@ -1,5 +1,5 @@
 import { bodyText } from '../body-text.ts';
-import { type Exchange, headerValue } from '../exchange.ts';
+import { type Exchange, headerText, headerValue } from '../exchange.ts';
 import type { Highlight, Retest } from '../findings/finding.ts';
 import { fieldsOf, isCsrfName } from '../identities/places.ts';
 import { isVolatile } from '../compare/volatile.ts';
@@ -47,7 +47,7 @@ export function doubtAbout({ original, fresh, control, health }: Replay): string
 function shows({ response }: Exchange, { part, text }: Highlight): boolean {
   if (!response) return false;
   if (part === 'response.body') return bodyText(response)?.includes(text) ?? false;
-  const lines = response.headers.map(([name, value]) => `${name}: ${value}`).join('\n');
+  const lines = headerText(response.headers);
   return part === 'response.headers' && lines.toLowerCase().includes(text.toLowerCase());
 }
 

@@ -13,7 +13,7 @@ export function isStatic({ resourceType, mediaType: type, method }: ExchangeSumm
   return STATIC_USE.test(resourceType) || STATIC_TYPE.test(type) || method === 'OPTIONS';
 }
 
-function operationOf(request: HttpRequest): string {
+export function operationOf(request: HttpRequest): string {
   const { path, query } = splitUrl(request.url);
   return operationInBody(path, mediaType(request.headers), bodyText(request) ?? '') || operationInFields(path, query);
 }

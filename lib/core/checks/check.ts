@@ -1,3 +1,4 @@
+import { headerLine } from '../exchange.ts';
 import type { Confidence, Highlight, Severity } from '../findings/finding.ts';
 import { detached } from '../memoized.ts';
 import type { View } from './reading/view.ts';
@@ -45,7 +46,7 @@ export function mark(part: Highlight['part'], ...texts: readonly (string | undef
 /** Marks the response's lines of these headers, which are named in lower case. */
 export function markHeaders({ response }: View, ...names: readonly string[]): Highlight[] {
   const lines = response.headers.filter(([name]) => names.includes(name.toLowerCase()));
-  return mark('response.headers', ...lines.map(([name, value]) => `${name}: ${value}`));
+  return mark('response.headers', ...lines.map(headerLine));
 }
 
 /** One hit at this text of the response's body, or none. */

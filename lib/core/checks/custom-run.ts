@@ -1,3 +1,4 @@
+import { headerText } from '../exchange.ts';
 import type { Highlight } from '../findings/finding.ts';
 import type { Lens } from '../lens.ts';
 import { type MaskedMessage, maskExchange, withoutSlices } from '../masked-exchange.ts';
@@ -22,7 +23,7 @@ interface Condition {
 }
 
 function headerLines(message: MaskedMessage | undefined): string | undefined {
-  return message?.headers.map(([name, value]) => `${name}: ${value}`).join('\n');
+  return message && headerText(message.headers);
 }
 
 /** Patterns meet only masked text, or whether one matches would spell out a secret. */

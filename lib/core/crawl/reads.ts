@@ -1,10 +1,9 @@
 import { bodyText } from '../body-text.ts';
-import { type HttpRequest, mediaType } from '../exchange.ts';
-import { changesUser } from '../access/samples.ts';
+import type { HttpRequest } from '../exchange.ts';
+import { changesUser, operationOf } from '../access/samples.ts';
 import { READ_METHODS } from '../request/routine.ts';
 import { kindOfName, snakeCase } from '../secrets/names.ts';
 import { bodyFields, type Field } from '../site-map/fields.ts';
-import { operationInBody, operationInFields } from '../site-map/operation.ts';
 import { splitUrl } from '../site-map/template.ts';
 import { riskOfUrl, riskOfWords } from './url-risk.ts';
 
@@ -22,11 +21,6 @@ const verbsIn = (fields: readonly Field[]): string[] =>
   fields.map(({ name, value }) => (BUTTON_VALUE.test(name) ? value : name)).filter((words) => !/^submit$/i.test(words));
 
 const holdsPassword = (fields: readonly Field[]): boolean => fields.some(({ name }) => kindOfName(name) === 'password');
-
-export function operationOf(request: HttpRequest): string {
-  const { path, query } = splitUrl(request.url);
-  return operationInBody(path, mediaType(request.headers), bodyText(request) ?? '') || operationInFields(path, query);
-}
 
 function postOnlyReads(request: HttpRequest): boolean {
   const { path } = splitUrl(request.url);

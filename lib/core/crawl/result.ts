@@ -23,5 +23,5 @@ export interface CrawlResult {
   pages: string[];
   unsent: UnsentRequest[];
   /** `sentSince` are those of `unsent` that the caller has gone on to send. */
-  digest(sentSince?: readonly UnsentRequest[]): string;
+  digest: (sentSince?: readonly UnsentRequest[]) => string;
 }

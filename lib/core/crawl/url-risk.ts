@@ -6,7 +6,7 @@ import { isRandomWord } from '../site-map/template.ts';
 import type { Risk } from './labels.ts';
 
 export const MEDIA_FILE = /\.(?:png|jpe?g|gif|svg|webp|avif|ico|bmp|woff2?|ttf|otf|eot|mp[34]|webm|ogg|wav)$/i;
-const CODE_FILE = /\.(?:m?js|css|map|wasm)$/i;
+export const CODE_FILE = /\.(?:m?js|css|map|wasm)$/i;
 const SIGN_OUT = /(?:log|sign)_?(?:out|off)|end_?session|abmelden|deconnexion/;
 const DESTRUCTIVE =
   /delete|remove|destroy|unsubscribe|deactivate|revoke|(?:^|_)(?:del|drop|erase|kill|purge|reboot|shutdown|trash|wipe)(?:_|$)/;

@@ -1,4 +1,4 @@
-import type { ExchangeSummary, Header } from '../exchange.ts';
+import { type ExchangeSummary, type Header, headerLine } from '../exchange.ts';
 import type { MaskedExchange, MaskedMessage } from '../masked-exchange.ts';
 import { countTokens, fit, fitLines, share, shorten, shortenTo } from './budget.ts';
 
@@ -41,10 +41,7 @@ export function describeBinary(message: MaskedMessage): string {
 }
 
 function headPart(firstLine: string, headers: readonly Header[]): Part {
-  const lines = [
-    firstLine,
-    ...headers.filter(([name]) => !name.startsWith(':')).map(([name, value]) => `${name}: ${value}`),
-  ];
+  const lines = [firstLine, ...headers.filter(([name]) => !name.startsWith(':')).map(headerLine)];
   return {
     full: lines.join('\n'),
     cut: (tokens) => {

@@ -1,6 +1,6 @@
 import { bodyText } from '../body-text.ts';
 import { counted, shorten } from '../describe/budget.ts';
-import type { Exchange, Header, Message } from '../exchange.ts';
+import { type Exchange, headerText, type Message } from '../exchange.ts';
 import type { Lens } from '../lens.ts';
 import { type MaskedMessage, maskExchange, withoutSlices } from '../masked-exchange.ts';
 import type { Span } from '../secrets/handle.ts';
@@ -36,10 +36,6 @@ interface ExchangeText {
   error: string | undefined;
 }
 
-function headerLines(headers: readonly Header[]): string {
-  return headers.map(([name, value]) => `${name}: ${value}`).join('\n');
-}
-
 function messageText(message: Message | MaskedMessage, lens: Lens | undefined): MessageText {
   const { size, incomplete } = 'body' in message ? { ...message.body, size: message.body.bytes.length } : message;
   const body = 'body' in message ? bodyText(message) : message.text();
@@ -47,7 +43,7 @@ function messageText(message: Message | MaskedMessage, lens: Lens | undefined): 
     body === undefined && `binary body, ${counted(size, 'byte')}`,
     incomplete && `incomplete: ${lens?.text(incomplete) ?? incomplete}`,
   ];
-  return { headers: headerLines(message.headers), body: body ?? '', lack: lacks.filter(Boolean).join('; ') };
+  return { headers: headerText(message.headers), body: body ?? '', lack: lacks.filter(Boolean).join('; ') };
 }
 
 function exchangeText(exchange: Exchange, lens: Lens | undefined): ExchangeText {

@@ -1,5 +1,6 @@
 import { RE2JS } from 're2js';
 import { errorMessage } from '../errors.ts';
+import { headerText } from '../exchange.ts';
 import type { MaskedMessage } from '../masked-exchange.ts';
 import { Pattern } from '../query/pattern.ts';
 import { selectMarkup } from '../select/css.ts';
@@ -24,8 +25,7 @@ function byRegex(source: string): Extractor {
     const matcher = groups.matcher(match);
     return (groups.groupCount() > 0 && matcher.find() ? matcher.group(1) : undefined) ?? match;
   };
-  return (response) =>
-    find(response.text() ?? '') ?? find(response.headers.map(([name, value]) => `${name}: ${value}`).join('\n'));
+  return (response) => find(response.text() ?? '') ?? find(headerText(response.headers));
 }
 
 function byJsonPath(path: string): Extractor {

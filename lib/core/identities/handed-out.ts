@@ -3,7 +3,7 @@ import { type HttpResponse, mediaType } from '../exchange.ts';
 import { isRecord, parseJson } from '../select/json.ts';
 import { isCsrfName, type Named } from './places.ts';
 
-const CSRF_STEM = /[cx]srf|forgery|_token|verificationtoken|sectok|sesskey|form_key|nonce|requesttoken/i;
+const CSRF_STEM = /[cx]srf|forgery|_token|verificationtoken|sectok|crumb|sesskey|form_key|nonce|requesttoken/i;
 /** `csrfToken: '…'` in a script, or `"csrf": "…"` in JSON. */
 const ASSIGNED = /([cx]srf[\w-]{0,20})["']?\s{0,3}[:=]\s{0,3}["']([\w+/=:.-]{8,500})["']/gi;
 const FIELD_TAG = /<(?:input|meta)\s[^<>]{0,2000}>/gi;

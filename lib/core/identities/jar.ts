@@ -137,3 +137,13 @@ export function expiryOf(sites: readonly Site[]): number | undefined {
   ]);
   return times.length > 0 ? Math.min(...times) : undefined;
 }
+
+/** The exchange as if its answer had set only some of its cookies. */
+export function keepingCookies(exchange: NewExchange, keeps: (name: string, line: string) => boolean): NewExchange {
+  const { response } = exchange;
+  if (!response) return exchange;
+  const headers = response.headers.filter(
+    ([header, line]) => header.toLowerCase() !== 'set-cookie' || keeps(line.split('=', 1)[0]?.trim() ?? '', line),
+  );
+  return { ...exchange, response: { ...response, headers } };
+}

@@ -10,7 +10,7 @@ import { type Slot, slotValue } from '../secrets/slot.ts';
 const MAX_SLOTS = 5000;
 
 const CSRF_NAME =
-  /[cx]srf|forgery|authenticity_token|request_?verification_?token|^(?:sectok|sesskey|form_key|form_token|user_token|(?:x_)?wp_?nonce|(?:x_)?requesttoken)$/;
+  /[cx]srf|forgery|authenticity_token|request_?verification_?token|^(?:sectok|(?:jenkins_)?crumb|sesskey|form_key|form_token|user_token|(?:x_)?wp_?nonce|(?:x_)?requesttoken)$/;
 const TOKEN_FIELD =
   /^(?:(?:access|auth|api|session|bearer|private|id|oauth)_?token|token|jwt|auth|api_?key|sid|(?:j|php)?sess(?:ion)?_?(?:id|key)?)$/;
 const USER_HEADER =
@@ -88,9 +88,13 @@ export function fieldsOf(request: HttpRequest): Field[] {
   return [...urlFields(request.url), ...fields(text, bodySlots(request.headers, text))];
 }
 
-export function carriesCsrfToken(request: HttpRequest): boolean {
+export function csrfFieldsOf(request: HttpRequest): Named[] {
   const named = [...request.headers.map(([name, value]) => ({ name, value })), ...fieldsOf(request)];
-  return named.some(({ name, value }) => value !== '' && isCsrfName(name));
+  return named.filter(({ name }) => isCsrfName(name));
+}
+
+export function carriesCsrfToken(request: HttpRequest): boolean {
+  return csrfFieldsOf(request).some(({ value }) => value !== '');
 }
 
 export function isTokenField({ name, value }: Named): boolean {

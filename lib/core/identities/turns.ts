@@ -2,7 +2,7 @@ import type { HttpRequest } from '../exchange.ts';
 import { kindOfName, snakeCase } from '../secrets/names.ts';
 import { fieldsOf } from './places.ts';
 
-const SIGN_OUT = /(?:^|_)(?:(?:log|sign)_?(?:out|off)|end_?session)(?:_|$)/;
+const SIGN_OUT = /(?:^|_)(?:(?:log|sign)_?(?:out|off)|end_?session|abmelden|deconnexion)(?:_|$)/;
 const SIGN_IN =
   /(?:^|_)(?:(?:log|sign)_?(?:in|on|up)|register|o?auth|authenticate|sso|saml|oidc|callback|impersonate|switch|sessions?$|tokens?$)(?:_|$)/;
 const LOGIN_FIELD = /(?:^|_)(?:u|user|user_?name|user_?id|login|log|e?_?mail|account|identifier|name)$/;

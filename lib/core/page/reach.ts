@@ -1,4 +1,5 @@
 import { bodyText } from '../body-text.ts';
+import { dropOldest } from '../drop-oldest.ts';
 import type { ScopeRule } from '../engagement.ts';
 import type { HttpResponse } from '../exchange.ts';
 import type { PlainRule } from '../scope/plain-rule.ts';
@@ -57,7 +58,7 @@ export class Reach {
     const { origin } = new URL(url);
     this.#noted.delete(origin);
     this.#noted.set(origin, url);
-    for (const old of this.#noted.keys().take(this.#noted.size > MOST_ORIGINS ? 1 : 0)) this.#noted.delete(old);
+    dropOldest(this.#noted, MOST_ORIGINS);
   }
 
   noteMentions(response: HttpResponse, base: string): void {

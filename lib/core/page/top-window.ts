@@ -1,3 +1,4 @@
+import { fromByteString, toByteString } from '../body-text.ts';
 import { headerValue, headerValues, type HttpResponse } from '../exchange.ts';
 
 /** What the start scripts call the page's own window. */
@@ -26,16 +27,11 @@ export class TopWindow {
   adapt(response: HttpResponse, resourceType: string): HttpResponse {
     const isPage = resourceType === 'document' && /html/i.test(headerValue(response.headers, 'content-type') ?? '');
     if (this.#isPinned || (!isPage && resourceType !== 'script')) return response;
-    const text = asLatin1(response.body.bytes);
+    const text = toByteString(response.body.bytes);
     const policies = headerValues(response.headers, 'content-security-policy');
     this.#isPinned = isPage && [text, ...policies].some((each) => PINNED.test(each));
     if (this.#isPinned || text.search(USES_TOP) < 0) return response;
     const adapted = isPage ? text.replace(SCRIPT, replaceTop) : replaceTop(text);
-    return { ...response, body: { ...response.body, bytes: Uint8Array.fromBase64(btoa(adapted)) } };
+    return { ...response, body: { ...response.body, bytes: fromByteString(adapted) } };
   }
-}
-
-/** One character a byte, so that every encoding comes back as it was. */
-function asLatin1(bytes: Uint8Array): string {
-  return atob(bytes.toBase64());
 }

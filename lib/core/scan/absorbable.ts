@@ -1,4 +1,5 @@
-import type { Header, NewExchange } from '../exchange.ts';
+import type { NewExchange } from '../exchange.ts';
+import { keepingCookies } from '../identities/jar.ts';
 import { isCsrfName, sessionValues } from '../identities/places.ts';
 import { MARKER } from './markers.ts';
 
@@ -9,15 +10,14 @@ const ONE_TIME_MESSAGE = /flash|message|notice/i;
  * renew the session or its token, or that hold a message for the next page.
  */
 export function withoutSettings(exchange: NewExchange): NewExchange {
-  const { request, response } = exchange;
   // A session cookie that was probed is answered with a stranger's.
-  const session = new Set(sessionValues(request).flatMap(({ name, value }) => (MARKER.test(value) ? [] : name)));
-  const isKept = ([header, line]: Header): boolean => {
-    if (header.toLowerCase() !== 'set-cookie') return true;
-    const name = line.split('=', 1)[0]?.trim() ?? '';
-    return ONE_TIME_MESSAGE.test(name) || ((session.has(name) || isCsrfName(name)) && !MARKER.test(line));
-  };
-  return { ...exchange, response: response && { ...response, headers: response.headers.filter(isKept) } };
+  const session = new Set(
+    sessionValues(exchange.request).flatMap(({ name, value }) => (MARKER.test(value) ? [] : name)),
+  );
+  return keepingCookies(
+    exchange,
+    (name, line) => ONE_TIME_MESSAGE.test(name) || ((session.has(name) || isCsrfName(name)) && !MARKER.test(line)),
+  );
 }
 
 export function withoutResponse({ response: _, ...exchange }: NewExchange): NewExchange {

@@ -1,4 +1,4 @@
-import { operationOf } from '../crawl/reads.ts';
+import { operationOf } from '../access/samples.ts';
 import { riskOfUrl } from '../crawl/url-risk.ts';
 import type { HttpRequest } from '../exchange.ts';
 import { loginOf } from '../identities/turns.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fieldsOf, isCsrfName } from '../identities/places.ts';
+import { csrfFieldsOf } from '../identities/places.ts';
 import { type Answer, hasFailed, isInHeaders, isPage, typeOf } from './answer.ts';
 import { findCorsTrust } from './checks/cors-trust.ts';
 import { findUnverifiedJwt } from './checks/jwt-unverified.ts';
@@ -52,8 +52,9 @@ export async function baselineOf(probe: Probe, { baseline, twin }: Survey): Prom
 }
 
 function tokensIn({ exchange: { request } }: Answer): string {
-  const named = [...request.headers.map(([name, value]) => ({ name, value })), ...fieldsOf(request)];
-  return named.flatMap(({ name, value }) => (isCsrfName(name) ? [value] : [])).join();
+  return csrfFieldsOf(request)
+    .map(({ value }) => value)
+    .join();
 }
 
 async function sendPlain(sender: Sender): Promise<Answer> {

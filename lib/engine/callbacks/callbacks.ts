@@ -2,6 +2,7 @@ import { asExchange } from '../../core/callbacks/as-exchange.ts';
 import { newKey, unseal } from '../../core/callbacks/seal.ts';
 import type { Interaction, StoredCallback } from '../../core/callbacks/stored.ts';
 import { batched, sleep, unlessAborted } from '../../core/waiting.ts';
+import type { EngagementDb } from '../../platform/storage/engagement-db.ts';
 import {
   ADDRESS_LIFE_MS,
   addressReply,
@@ -20,6 +21,15 @@ const DAY_MS = 24 * 3600_000;
 export interface Called extends CallbackAddress {
   /** With real values, oldest first. */
   interactions: readonly Interaction[];
+}
+
+/** Forgets a job's addresses that have expired. Until then a target may call late. A day allows for two clocks. */
+export async function forgetUncalled(db: EngagementDb): Promise<void> {
+  const madeBefore = Date.now() - ADDRESS_LIFE_MS - DAY_MS;
+  const dead = (await db.read.getAll('callbacks')).filter(
+    ({ bulk, interactions, createdAt }) => bulk && interactions.length === 0 && createdAt < madeBefore,
+  );
+  await db.write(dead.map(({ id }) => ({ store: 'callbacks', delete: id })));
 }
 
 /** The engagement's addresses on the agent server's listener, and what they have received. */
@@ -86,18 +96,9 @@ export class Callbacks {
       for (const interaction of interactions) await this.#keep(interaction);
       kept = interactions.map(({ id }) => id);
     } while (kept.length > 0);
-    if (Date.now() > this.#sweptAt + DAY_MS) await this.#sweep();
-  }
-
-  /** Forgets a job's addresses that expired uncalled. Until then a target may call late. A day allows for two clocks. */
-  async #sweep(): Promise<void> {
-    const { db } = this.#desk.workspace;
+    if (Date.now() < this.#sweptAt + DAY_MS) return;
     this.#sweptAt = Date.now();
-    const madeBefore = this.#sweptAt - ADDRESS_LIFE_MS - DAY_MS;
-    const dead = (await db.read.getAll('callbacks')).filter(
-      ({ bulk, interactions, createdAt }) => bulk && interactions.length === 0 && createdAt < madeBefore,
-    );
-    await db.write(dead.map(({ id }) => ({ store: 'callbacks', delete: id })));
+    await forgetUncalled(this.#desk.workspace.db);
   }
 
   async #keep({ id, addressId, sealed }: SealedInteraction): Promise<void> {
@@ -117,7 +118,6 @@ export class Callbacks {
   }
 
   #publish(): void {
-    const { state } = this.#desk.reporting;
-    state.set({ callbacksRevision: state.current.callbacksRevision + 1 });
+    this.#desk.reporting.state.raise('callbacksRevision');
   }
 }

@@ -49,7 +49,7 @@ export function callbackCapabilities({ desk, warrant: { signal } }: Use): Makers
   };
 }
 
-export function callbackPlanning(desk: Desk, _signal: AbortSignal): CallbackPlanning {
+export function callbackPlanning(desk: Desk): CallbackPlanning {
   return {
     requireListener: () => {
       // While the server is not connected, that is the cause to name.

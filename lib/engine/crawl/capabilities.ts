@@ -17,7 +17,7 @@ export function crawlCapabilities(use: Use): Makers<CrawlCapabilities> {
   };
 }
 
-export function crawlPlanning({ workspace }: Desk, _signal: AbortSignal): CrawlPlanning {
+export function crawlPlanning({ workspace }: Desk): CrawlPlanning {
   return {
     crawlPlanner: {
       plan: (wish) => planCrawl(workspace, wish),

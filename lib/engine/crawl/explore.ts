@@ -1,5 +1,5 @@
 import { EXPLORER_NAME, type Order, type Report, report as reportSchema } from '../../core/crawl/exploring.ts';
-import { Cancelled, NotNow } from '../../core/errors.ts';
+import { haltsJob } from '../../core/errors.ts';
 import type { FencedTab, PageFrame } from '../page/fenced-tab.ts';
 import type { Showing } from './screen.ts';
 
@@ -48,7 +48,7 @@ export async function explore(
       if (report.click) await tab.click({ ...report.click, frame });
       return report;
     } catch (error) {
-      if (error instanceof NotNow || error instanceof Cancelled) throw error;
+      if (haltsJob(error)) throw error;
       // The frame has gone, runs no scripts, or is stuck in one. Its response has been read all the same.
       return undefined;
     } finally {

@@ -2,12 +2,12 @@ import { refusalIn } from '../../core/access/refusal.ts';
 import { isBrowsed, isStatic } from '../../core/access/samples.ts';
 import { toByteString } from '../../core/body-text.ts';
 import { shapeOf } from '../../core/crawl/haul.ts';
-import type { Exchange, HttpRequest } from '../../core/exchange.ts';
+import { type Exchange, type HttpRequest, withoutFragment } from '../../core/exchange.ts';
 import type { Workspace } from '../workspace.ts';
 
 /** Libraries add `_` to get round a cache. */
 const keyOf = (method: string, url: string, body = ''): string =>
-  `${method} ${url.replace(/#.*/, '').replace(/[?&]_=\d+$/, '')} ${body}`;
+  `${method} ${withoutFragment(url).replace(/[?&]_=\d+$/, '')} ${body}`;
 
 const keyOfRequest = ({ method, url, body }: HttpRequest): string => keyOf(method, url, toByteString(body.bytes));
 

@@ -6,15 +6,15 @@ import { endpointsOf, resultOf } from '../../core/crawl/summary.ts';
 import { emptyVisit, visit as visitSchema } from '../../core/crawl/visit.ts';
 import { counted, shorten } from '../../core/describe/budget.ts';
 import type { TaskResult } from '../../core/task.ts';
-import type { Use } from '../dispatch/use.ts';
+import { jobOf, type Use } from '../dispatch/use.ts';
 import { Visitor } from './visitor.ts';
 
 const opening = z.object({ firstId: z.int(), url: z.string() });
 
 /** Each visit is a step of the job. A resume reads the steps that have ended, and sends nothing for them. */
 export async function runCrawl(use: Use, plan: CrawlPlan): Promise<CrawlResult> {
-  const { desk, job } = use;
-  if (!job) throw new Error('Only a background tool can crawl.');
+  const { desk } = use;
+  const job = jobOf(use);
   const { traffic, secrets, siteMap } = desk.workspace;
   const now = { firstId: traffic.nextId, url: secrets.lens.url(plan.url) };
   const [first] = await job.each([now], (data) =>

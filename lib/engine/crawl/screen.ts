@@ -1,7 +1,8 @@
+import { operationOf } from '../../core/access/samples.ts';
 import { Folding, likenessOf } from '../../core/crawl/folding.ts';
 import type { Haul } from '../../core/crawl/haul.ts';
-import { isDestructive, onlyReads, operationOf } from '../../core/crawl/reads.ts';
-import type { Exchange, HttpRequest } from '../../core/exchange.ts';
+import { isDestructive, onlyReads } from '../../core/crawl/reads.ts';
+import { type Exchange, type HttpRequest, withoutFragment } from '../../core/exchange.ts';
 import type { Decision, PageRequest } from '../page/fenced-tab.ts';
 import type { Memory } from './memory.ts';
 
@@ -44,7 +45,7 @@ export class Screen {
     const { method, url } = request;
     const isPage = request.isNavigation && request.inMainFrame;
     if (showing.isExpected) {
-      if (!isPage || url.split('#')[0] !== page.request.url.split('#')[0]) return 'block';
+      if (!isPage || withoutFragment(url) !== withoutFragment(page.request.url)) return 'block';
       showing.isExpected = false;
       return { answer: showing.page.response };
     }

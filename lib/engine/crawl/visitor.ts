@@ -1,13 +1,14 @@
 import { EXPLORER_SOURCE, type Report } from '../../core/crawl/exploring.ts';
 import type { Frontier, Stop } from '../../core/crawl/frontier.ts';
 import { Haul } from '../../core/crawl/haul.ts';
+import { withoutLanguageChange } from '../../core/crawl/language.ts';
 import { PageReader } from '../../core/crawl/page-reader.ts';
 import type { CrawlPlan } from '../../core/crawl/plan.ts';
 import { Showings } from '../../core/crawl/showings.ts';
 import { riskOfUrl } from '../../core/crawl/url-risk.ts';
 import type { Visit } from '../../core/crawl/visit.ts';
 import { NotNow } from '../../core/errors.ts';
-import { EMPTY_BODY, type Exchange, headerValue, type HttpRequest } from '../../core/exchange.ts';
+import { EMPTY_BODY, type Exchange, headerValue, type HttpRequest, withoutFragment } from '../../core/exchange.ts';
 import { MAX_REDIRECTS, redirectTarget } from '../../core/request/redirects.ts';
 import { handlesIn } from '../../core/secrets/handle.ts';
 import { USER_AGENT } from '../../platform/wire/transmit.ts';
@@ -25,7 +26,7 @@ const SITE_FILES = ['/robots.txt', '/sitemap.xml'];
 function pageRequest(url: string): HttpRequest {
   const accept = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8';
   const headers = Object.entries({ 'User-Agent': USER_AGENT, Accept: accept });
-  return { method: 'GET', url: url.replace(/#.*/, ''), headers, body: EMPTY_BODY };
+  return { method: 'GET', url: withoutFragment(url), headers, body: EMPTY_BODY };
 }
 
 interface Kit {
@@ -58,7 +59,8 @@ export class Visitor implements AsyncDisposable {
     const { workspace, pages } = use.desk;
     const memory = await Memory.open(workspace, firstId, plan.identity);
     const screen = new Screen(memory, plan.stateChanging);
-    const tab = await pages.open(use.warrant, {
+    const warrant = { ...use.warrant, absorbable: withoutLanguageChange };
+    const tab = await pages.open(warrant, {
       identity: plan.identity,
       startScript: EXPLORER_SOURCE,
       decide: (request) => screen.decide(request),

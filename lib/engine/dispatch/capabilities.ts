@@ -130,12 +130,12 @@ export async function runPlanner(
   if (!planner) return { summary: catalog[tool].title };
   return planner(args, {
     ...identityPlanning(desk, signal),
-    ...pagePlanning(desk, signal),
-    ...crawlPlanning(desk, signal),
+    ...pagePlanning(desk),
+    ...crawlPlanning(desk),
     ...scanPlanning(desk, signal),
-    ...fuzzPlanning(desk, signal),
-    ...callbackPlanning(desk, signal),
-    ...scriptPlanning(desk, signal),
+    ...fuzzPlanning(desk),
+    ...callbackPlanning(desk),
+    ...scriptPlanning(desk),
     engagement: workspace.engagement,
     scope: scopeView(workspace),
     traffic: maskedTraffic(workspace, signal),

@@ -1,5 +1,5 @@
 import type { FindingsApi, ReportFile } from '../../core/findings/findings-api.ts';
-import { BY_TESTER, type Engagements } from '../engagements.ts';
+import type { Engagements } from '../engagements.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Report } from './reports.ts';
 
@@ -11,7 +11,7 @@ const asFile = ({ name, mediaType, text }: Report): ReportFile => ({
 export function createFindingsApi(engagements: Engagements): FindingsApi {
   const workspace = (): Workspace => engagements.workspace;
   const log = async (detail: string): Promise<void> => {
-    await workspace().audit.add({ kind: 'setting', ...BY_TESTER, detail, outcome: 'done' });
+    await workspace().audit.addSetting(detail);
   };
 
   return {

@@ -28,7 +28,7 @@ function maskFinding({ cause: _, ...finding }: Finding, lens: Lens): MaskedFindi
 
 export function findingsCapabilities(
   workspace: Workspace,
-  { signal, onProgress }: Warrant,
+  { caller, signal, onProgress }: Warrant,
 ): { [N in keyof FindingsCapabilities]: () => FindingsCapabilities[N] } {
   const { findings, checks, notes, reports, traffic } = workspace;
   const { lens } = workspace.secrets;
@@ -77,7 +77,7 @@ export function findingsCapabilities(
     checkEditor: () => ({ save: (check) => checks.save(check), delete: (id) => checks.delete(id) }),
     notes: () => ({
       list: async () => (await notes.list()).map((note) => ({ ...note, text: lens.text(note.text) })),
-      save: (text, id) => notes.save('agent', text, id),
+      save: (text, id) => notes.save(caller.actor === 'tester' ? 'tester' : 'agent', text, id),
     }),
     reports: () => ({ build: (format, drafts) => reports.buildForTool(format, drafts) }),
   };

@@ -1,4 +1,5 @@
 import { BUILT_IN_CHECKS } from '../../core/checks/index.ts';
+import { dropOldest } from '../../core/drop-oldest.ts';
 import { parseQuery } from '../../core/query/parse.ts';
 import { renderReport } from '../../core/reports/render.ts';
 import type { ReportInput, RouteCoverage } from '../../core/reports/report-input.ts';
@@ -34,7 +35,7 @@ export class Reports {
     const input = await this.#input({ masked: true, drafts }, true);
     const id = crypto.randomUUID().slice(0, 8);
     this.#kept.set(id, await this.#render(format, input));
-    for (const old of [...this.#kept.keys()].slice(0, -REPORTS_KEPT)) this.#kept.delete(old);
+    dropOldest(this.#kept, REPORTS_KEPT);
     this.#state.set({ report: { id, format, at: Date.now() } });
     return {
       id,

@@ -3,6 +3,7 @@ import { valuesOf } from '../../core/fuzz/payloads.ts';
 import { rowsAsCsv } from '../../core/fuzz/rows.ts';
 import { insertionPoints } from '../../core/insertion/points.ts';
 import { maskExchange } from '../../core/masked-exchange.ts';
+import { pageIn } from '../../core/worker-api.ts';
 import type { Engine } from '../engine.ts';
 import { resultRows } from './results.ts';
 
@@ -20,10 +21,8 @@ export function createFuzzApi(engine: Engine): FuzzApi {
     getPayloadList: (name) => engine.engagements.workspace.payloadLists.require(name),
     deletePayloadList: (name) => engine.engagements.workspace.payloadLists.delete(name),
 
-    listFuzzResults: async (taskId, sort, { offset, limit }) => {
-      const rows = await resultRows(engine.engagements.desk, taskId, sort);
-      return { total: rows.length, rows: rows.slice(offset, offset + limit) };
-    },
+    listFuzzResults: async (taskId, sort, range) =>
+      pageIn(await resultRows(engine.engagements.desk, taskId, sort), range),
     exportFuzzResults: async (taskId, sort) =>
       new Blob([rowsAsCsv(await resultRows(engine.engagements.desk, taskId, sort))], { type: 'text/csv' }),
   };

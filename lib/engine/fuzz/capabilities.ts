@@ -27,6 +27,6 @@ export function fuzzCapabilities(use: Use): Makers<FuzzCapabilities> {
   };
 }
 
-export function fuzzPlanning({ workspace }: Desk, _signal: AbortSignal): FuzzPlanning {
+export function fuzzPlanning({ workspace }: Desk): FuzzPlanning {
   return { fuzzer: { plan: (args) => planFuzzing(args, workspace) } };
 }

@@ -8,15 +8,16 @@ import { outcomeOf } from '../../core/fuzz/outcomes.ts';
 import { scheduleOf } from '../../core/fuzz/schedule.ts';
 import { type FuzzAnswer, fuzzJob } from '../../core/fuzz/stored.ts';
 import type { TaskResult } from '../../core/task.ts';
-import type { Use } from '../dispatch/use.ts';
+import { jobOf, type Use } from '../dispatch/use.ts';
 
 const MAX_EXTRACTED_CHARS = 500;
 const PAYLOAD_TOKENS = 40;
 
-export async function runFuzzing({ desk, warrant, job: steps }: Use): Promise<string> {
-  if (!steps) throw new Error('Only a background tool has a job.');
+export async function runFuzzing(use: Use): Promise<string> {
+  const { desk, warrant } = use;
+  const steps = jobOf(use);
   const { lens } = desk.workspace.secrets;
-  const job = fuzzJob.parse(steps.binding);
+  const job = fuzzJob.parse(warrant.binding);
   const schedule = scheduleOf(job);
   const extract = job.extract && extractorFor(job.extract);
   const isNamed = job.points.length > 1 && job.mode === 'one_at_a_time';

@@ -107,7 +107,6 @@ export class Identities {
   }
 
   #publish(): void {
-    const { state } = this.#reporting;
-    state.setSoon(this, () => ({ identitiesRevision: state.current.identitiesRevision + 1 }));
+    this.#reporting.state.raiseSoon('identitiesRevision');
   }
 }

@@ -46,6 +46,6 @@ export class Matrices {
   }
 
   #publish(): void {
-    this.#state.setSoon(this, () => ({ matricesRevision: this.#state.current.matricesRevision + 1 }));
+    this.#state.raiseSoon('matricesRevision');
   }
 }

@@ -5,7 +5,7 @@ import { type Ask, asksOfRow, orderFor, type TrialPlan, trialPlan } from '../../
 import type { Exchange } from '../../core/exchange.ts';
 import type { Evidence, Finding } from '../../core/findings/finding.ts';
 import { CACHE_VALIDATOR } from '../../core/identities/apply.ts';
-import { cookiesOf, fieldsOf, isCsrfName, sessionValues } from '../../core/identities/places.ts';
+import { cookiesOf, csrfFieldsOf, sessionValues } from '../../core/identities/places.ts';
 import { NOBODY } from '../../core/identities/stored.ts';
 import type { Order } from '../../core/request/order.ts';
 import { activeRetestPlan, planActiveRetest } from '../scan/retest.ts';
@@ -35,12 +35,8 @@ export const orderOf = ({ id, identity, without }: Replayed): Order => ({
 
 /** Whether a replay differs from its original in a CSRF token or a cookie alone: fresh credentials would undo that. */
 function tampersWithCredentials({ request, identity }: Exchange, parent: Exchange | undefined): boolean {
-  const credentials = (of: Exchange['request']): string => {
-    const named = [...of.headers.map(([name, value]) => ({ name, value })), ...fieldsOf(of)];
-    return JSON.stringify(
-      [...named.filter(({ name }) => isCsrfName(name)), ...cookiesOf(of)].map(({ value }) => value),
-    );
-  };
+  const credentials = (of: Exchange['request']): string =>
+    JSON.stringify([...csrfFieldsOf(of), ...cookiesOf(of)].map(({ value }) => value));
   return parent !== undefined && identity === undefined && credentials(request) !== credentials(parent.request);
 }
 

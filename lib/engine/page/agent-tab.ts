@@ -1,5 +1,6 @@
+import { BY_HAND_SESSION } from '../../core/approval.ts';
 import { Denied, errorMessage, NotNow } from '../../core/errors.ts';
-import type { Exchange } from '../../core/exchange.ts';
+import { type Exchange, withoutFragment } from '../../core/exchange.ts';
 import { isNobody } from '../../core/identities/names.ts';
 import { AssetMemory } from '../../core/page/asset-memory.ts';
 import { Serial } from '../../core/waiting.ts';
@@ -45,7 +46,7 @@ export class AgentTab {
   navigate(url: string, identity: string | undefined, warrant: Warrant): Promise<Visit> {
     return this.#serial.run(async () => {
       warrant.signal.throwIfAborted();
-      const { request, concerns } = await prepare({ edits: { url: url.split('#', 1)[0] } }, this.#desk.workspace);
+      const { request, concerns } = await prepare({ edits: { url: withoutFragment(url) } }, this.#desk.workspace);
       requireAccepted(concerns, warrant);
       const who = identity ?? this.current?.identity;
       if (who !== (warrant.binding ?? undefined))
@@ -79,7 +80,7 @@ export class AgentTab {
       const { maxRequests } = this.#desk.workspace.engagement.rules;
       held.use(
         await tab.lend({
-          caller: { actor: 'tester', sessionId: 'by-hand', callId: crypto.randomUUID() },
+          caller: { actor: 'tester', sessionId: BY_HAND_SESSION, callId: crypto.randomUUID() },
           tool: 'interact_with_page',
           permit: { approval: 'by hand', requestsLeft: maxRequests, accepted: [] },
           signal: tab.closed,

@@ -56,7 +56,7 @@ export function pageCapabilities({ desk, warrant }: Use): Makers<PageCapabilitie
   };
 }
 
-export function pagePlanning(desk: Desk, _signal: AbortSignal): PagePlanning {
+export function pagePlanning(desk: Desk): PagePlanning {
   const { pages, workspace } = desk;
   const { lens } = workspace.secrets;
   return {

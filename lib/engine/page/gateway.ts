@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { Cancelled, errorMessage, NotNow } from '../../core/errors.ts';
+import { errorMessage, haltsJob } from '../../core/errors.ts';
 import { type Exchange, type Header, headerValue, type HttpRequest, type HttpResponse } from '../../core/exchange.ts';
 import { NOWHERE } from '../../core/page/backstop-rules.ts';
 import { documentHeaders, resourceHeaders } from '../../core/page/fence-headers.ts';
@@ -200,7 +200,7 @@ export class Gateway {
       pause,
       onSent,
     });
-    await this.#credentials.absorb(exchange);
+    await this.#credentials.absorb(warrant.absorbable?.(exchange) ?? exchange);
     return exchange;
   }
 
@@ -208,7 +208,7 @@ export class Gateway {
     if (error instanceof Abandoned) return;
     const reason = errorMessage(error);
     if (isNavigation && inMainFrame) this.outcome = { failure: reason };
-    if (error instanceof NotNow || error instanceof Cancelled) this.spent ??= error;
+    if (haltsJob(error)) this.spent ??= error;
     else this.#options.onBlocked?.({ url, resourceType, reason });
   }
 

@@ -1,3 +1,5 @@
+import { dropOldest } from '../../core/drop-oldest.ts';
+
 const MOST_REFS = 50_000;
 
 interface Place {
@@ -23,7 +25,7 @@ export class Refs {
   name(place: Place, label: string): string {
     const known = this.#byPlace.get(keyOf(place)) ?? { ...place, ref: `e${++this.#last}`, holdsSecret: false, label };
     this.#byPlace.set(keyOf(place), Object.assign(known, { label }));
-    for (const old of this.#byPlace.keys().take(this.#byPlace.size > MOST_REFS ? 1 : 0)) this.#byPlace.delete(old);
+    dropOldest(this.#byPlace, MOST_REFS);
     return known.ref;
   }
 

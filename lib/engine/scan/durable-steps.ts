@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { counted } from '../../core/describe/budget.ts';
-import { Cancelled, errorMessage, NotNow } from '../../core/errors.ts';
+import { errorMessage, haltsJob } from '../../core/errors.ts';
 import { observationOf } from '../../core/scan/observation.ts';
 import { type Flaw, Skipped } from '../../core/scan/probe.ts';
 import type { Phase, RunPhase } from '../../core/scan/steps.ts';
@@ -55,7 +55,7 @@ export function durableSteps(rig: Rig, job: Job, seed: string): RunPhase {
       const probe = liveProbe(rig, `${seed} ${phase.name} ${todo.place}`, journal, report);
       return resultOf({ ...data, value: await phase.work(todo.item, probe) });
     } catch (error) {
-      if (!(error instanceof NotNow || error instanceof Cancelled)) {
+      if (!haltsJob(error)) {
         const why = error instanceof Skipped ? error.message : `of an error (${errorMessage(error)})`;
         return resultOf({ ...data, skipped: workspace.secrets.lens.text(why) });
       }

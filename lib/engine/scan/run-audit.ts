@@ -7,7 +7,7 @@ import { withFragments } from '../../core/scan/fragments.ts';
 import type { TaskResult } from '../../core/task.ts';
 import type { Job } from '../../tools/handler.ts';
 import { runCrawl } from '../crawl/run-crawl.ts';
-import type { Use } from '../dispatch/use.ts';
+import { jobOf, type Use } from '../dispatch/use.ts';
 import { durableSteps, stepData } from './durable-steps.ts';
 import { sampleTraffic } from './sample.ts';
 import { Theatre } from './theatre.ts';
@@ -69,8 +69,7 @@ function describe({ desk }: Use, plan: AuditPlan, samples: Samples, results: rea
 
 /** Runs an approved audit, with its crawl if it has one, and gives the digest. */
 export async function runAudit(use: Use, plan: AuditPlan): Promise<string> {
-  const { job } = use;
-  if (!job) throw new Error('Only a background tool can audit.');
+  const job = jobOf(use);
   const { source } = plan;
   const samples = 'crawl' in source ? await crawlForSamples(use, job, plan, source.crawl) : { ...source, digest: '' };
   const digest = (results: readonly TaskResult[]): string =>

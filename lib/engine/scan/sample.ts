@@ -1,5 +1,6 @@
 import { isBrowsed, isStatic } from '../../core/access/samples.ts';
 import { isDestructive, onlyReads } from '../../core/crawl/reads.ts';
+import { CODE_FILE, MEDIA_FILE } from '../../core/crawl/url-risk.ts';
 import type { Exchange, ExchangeSummary } from '../../core/exchange.ts';
 import { siteFor, takeReceived } from '../../core/identities/jar.ts';
 import { carriesCsrfToken } from '../../core/identities/places.ts';
@@ -23,7 +24,6 @@ const MOST_TARGETS = 2000;
 const MOST_READ = 12;
 /** A small application may serve every page from one path. */
 const MOST_SHAPES = 40;
-const FILE = /\.(?:m?js|css|map|wasm|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|otf|mp[34]|webm)$/i;
 const STREAM = /^(?:websocket|eventsource|preflight)$/;
 
 interface Wanted extends Pick<AuditPlan, 'identity' | 'stateChanging' | 'skip'> {
@@ -37,7 +37,10 @@ function takesInput(summary: ExchangeSummary): boolean {
   const { path, query } = splitUrl(summary.url);
   if (summary.status === 0 || STREAM.test(summary.resourceType) || summary.mediaType === 'text/event-stream')
     return false;
-  return !isStatic(summary) || (summary.method !== 'OPTIONS' && query.includes('=') && !FILE.test(path));
+  return (
+    !isStatic(summary) ||
+    (summary.method !== 'OPTIONS' && query.includes('=') && !CODE_FILE.test(path) && !MEDIA_FILE.test(path))
+  );
 }
 
 function startsSession(exchange: Exchange): boolean {

@@ -1,6 +1,6 @@
 import { fromByteString, toByteString } from '../../core/body-text.ts';
 import { isDestructive, onlyReads } from '../../core/crawl/reads.ts';
-import { Cancelled, NotNow } from '../../core/errors.ts';
+import { haltsJob } from '../../core/errors.ts';
 import type { HttpResponse } from '../../core/exchange.ts';
 import type { Sighting, Visit } from '../../core/scan/probe.ts';
 import { markerCode } from '../../core/scan/script/breakouts.ts';
@@ -97,7 +97,7 @@ export class Theatre implements AsyncDisposable {
       if (await tab.run(useMarked, [code], { world: 'main' })) await tab.settle(SETTLING);
     } catch (error) {
       // Any other means that the page has left, hangs, or runs no scripts.
-      if (error instanceof NotNow || error instanceof Cancelled) throw error;
+      if (haltsJob(error)) throw error;
     }
   }
 

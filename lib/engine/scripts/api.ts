@@ -1,5 +1,4 @@
 import type { ScriptApi } from '../../core/scripts/api.ts';
-import { BY_TESTER } from '../engagements.ts';
 import type { Engine } from '../engine.ts';
 
 export function createScriptApi({ engagements }: Engine): ScriptApi {
@@ -11,7 +10,7 @@ export function createScriptApi({ engagements }: Engine): ScriptApi {
       const saved = await scripts.require(name);
       if (saved.code !== code) throw new Error('The script has changed since it was shown. Read it again.');
       const detail = secrets.lens.text(`Trust the script "${saved.name}"`);
-      await audit.add({ kind: 'setting', ...BY_TESTER, detail, outcome: 'done' });
+      await audit.addSetting(detail);
       await scripts.save({ ...saved, author: 'tester', trusted: true });
     },
     deleteScript: (name) => engagements.workspace.scripts.delete(name),

@@ -45,7 +45,7 @@ export function scriptCapabilities({ desk, warrant }: Use): Makers<ScriptCapabil
   };
 }
 
-export function scriptPlanning({ workspace }: Desk, _signal: AbortSignal): ScriptPlanning {
+export function scriptPlanning({ workspace }: Desk): ScriptPlanning {
   return {
     bindScript: async (source) => {
       if ('code' in source) return { shown: source.code, binding: { ...source, masked: source.code, trusted: true } };

@@ -62,7 +62,6 @@ export function createJob({ record, steps, halted, rules, onProgress }: JobOptio
 
   return {
     exchangeIds: record.exchangeIds,
-    binding: record.binding,
     expect: (more) => {
       record.total = nextIndex + more;
     },

@@ -1,6 +1,7 @@
 import type { CallbackRow } from '../../core/callbacks/api.ts';
 import { counted, fitLines, pageOf, RESULT_TOKENS, shortenTo } from '../../core/describe/budget.ts';
 import { describeBinary } from '../../core/describe/exchange.ts';
+import { headerLine } from '../../core/exchange.ts';
 import { MOST_INTERACTIONS_EACH } from '../../protocol/callbacks.ts';
 import type { Handler, Planner } from '../handler.ts';
 
@@ -46,7 +47,7 @@ export const pollCallbacks: Handler<'poll_callbacks'> = async (
     const text = [
       `\nRequest ${offset + index + 1}, at ${new Date(at).toISOString()} from ${from}`,
       `${request.method} ${request.url}`,
-      ...request.headers.map(([name, value]) => `${name}: ${value}`),
+      ...request.headers.map(headerLine),
       ...(request.size > 0 ? ['', request.text() ?? describeBinary(request)] : []),
       ...(request.incomplete ? [`[Body incomplete: ${request.incomplete}.]`] : []),
     ].join('\n');

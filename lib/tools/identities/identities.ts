@@ -42,7 +42,7 @@ export const saveIdentity: Handler<'save_identity'> = async (args, { identities,
     `${replaced ? 'Renewed' : 'Saved'} ${rows.map(describeIdentity).join('')}`,
     ...(signedOut ? ['The traffic shows this session as signed out. Check it with check_identity.'] : []),
     ...(sameAs === undefined ? [] : [`This is the same user as ${sameAs}, so neither tests the other's access.`]),
-    'Signing out usually ends a saved session. To sign in as someone else, use Switch user in the Identities view.',
+    'Signing out usually ends a saved session. To sign in as someone else, use “switch user” in the Access view.',
   ].join('\n');
 };
 

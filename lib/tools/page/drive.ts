@@ -1,5 +1,6 @@
 import { CONTENT_TOKENS, counted, countTokens, fitLines, shorten } from '../../core/describe/budget.ts';
 import { Denied } from '../../core/errors.ts';
+import { withoutFragment } from '../../core/exchange.ts';
 import type { Handler, Planner, Planning } from '../handler.ts';
 import type { Visit } from './needs.ts';
 import { eventLine, headline } from './read.ts';
@@ -52,7 +53,7 @@ export const planNavigatePage: Planner<'navigate_page'> = ({ url, identity, max_
   const who = pages.identity(identity);
   return {
     summary: `Open ${shorten(pages.maskUrl(spelled(url)), 300)} in the agent's tab${who ? `, as ${who}` : ''}`,
-    orders: [{ identity: who, edits: { url: spelled(url).split('#', 1)[0] } }],
+    orders: [{ identity: who, edits: { url: withoutFragment(spelled(url)) } }],
     requests: ceiling(max_requests, NAVIGATION_REQUESTS, planning),
     binding: who,
   };

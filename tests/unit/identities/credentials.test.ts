@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { bodyText } from '../../../lib/core/body-text.ts';
 import { applyCredentials } from '../../../lib/core/identities/apply.ts';
 import { siteFor, takeReceived } from '../../../lib/core/identities/jar.ts';
+import { carriesCsrfToken } from '../../../lib/core/identities/places.ts';
 import { Sessions } from '../../../lib/core/identities/sessions.ts';
+import { isSignOut } from '../../../lib/core/identities/turns.ts';
 import { APP, exchange } from '../access/builders.ts';
 
 const FORM = ['Content-Type', 'application/x-www-form-urlencoded'];
@@ -124,4 +126,13 @@ test("a bearer token joins its sign-in to an API's origin, and gives the role", 
   expect(same).toBe(session);
   expect(session.persona).toEqual({ names: ['omar'], ids: ['9'], role: 'admin' });
   expect(session.sites.map(({ origin }) => origin)).toEqual([APP, 'https://api.app.test']);
+});
+
+test.each(['/logout', '/konto/abmelden', '/deconnexion'])('%s signs out', (path) => {
+  expect(isSignOut(exchange(path).request)).toBe(true);
+});
+
+test("Jenkins' crumb is a CSRF token, and a breadcrumb is not", () => {
+  const carries = (name) => carriesCsrfToken(exchange('/', '', { headers: [[name, 'c9Wd2LqT7xBv5NhR']] }).request);
+  expect(['Jenkins-Crumb', 'X-Breadcrumb'].map(carries)).toEqual([true, false]);
 });

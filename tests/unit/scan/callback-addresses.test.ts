@@ -1,9 +1,9 @@
 import 'fake-indexeddb/auto';
 import { expect, test } from 'vitest';
-import { Callbacks } from '../../../lib/engine/callbacks/callbacks.ts';
+import { forgetUncalled } from '../../../lib/engine/callbacks/callbacks.ts';
 import { openEngagementDb } from '../../../lib/platform/storage/engagement-db.ts';
 
-test("only an audit's addresses that expired uncalled are forgotten, and only once the server has been asked", async () => {
+test("only an audit's addresses that expired uncalled are forgotten", async () => {
   const db = await openEngagementDb('sweep');
   const daysAgo = (days) => Date.now() - days * 24 * 3600_000;
   const rows = [
@@ -13,13 +13,7 @@ test("only an audit's addresses that expired uncalled are forgotten, and only on
     { id: 'own', bulk: false, createdAt: daysAgo(32), interactions: [] },
   ];
   await db.write(rows.map((put) => ({ store: 'callbacks', put })));
-  const server = { request: () => Promise.reject(new Error('Not connected.')) };
-  const callbacks = new Callbacks({ workspace: { db, engagement: { id: 'sweep' } }, hooks: { server: () => server } });
-
-  await expect(callbacks.collect()).rejects.toThrow('Not connected.');
-  expect(await db.read.count('callbacks')).toBe(4);
-  server.request = () => Promise.resolve({ interactions: [] });
-  await callbacks.collect();
+  await forgetUncalled(db);
   expect(await db.read.getAllKeys('callbacks')).toEqual(['called', 'live', 'own']);
   await db.close();
 });

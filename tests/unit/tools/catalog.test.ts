@@ -14,6 +14,11 @@ test.each(Object.keys(catalog))('%s has a flat schema that every provider takes'
   expect(JSON.stringify(schema)).not.toMatch(/"(?:\$schema|\$ref|pattern|anyOf|oneOf|allOf)":/);
 });
 
+test('every tool of the catalog is listed, but the hidden one', () => {
+  const listed = new Set(listedTools.map(({ name }) => name));
+  expect(Object.keys(catalog).filter((name) => !listed.has(name))).toEqual(['get_session_context']);
+});
+
 test('a tool costs at most 120 tokens on average', () => {
   const costs = listedTools.map((tool) =>
     countTokens(JSON.stringify({ name: tool.name, description: tool.description, input_schema: inputSchema(tool) })),
