@@ -1,3 +1,4 @@
+import { decodePercent } from './escapes.ts';
 import type { Kind } from './names.ts';
 
 /** Who chose a value. A lens cannot tell, so what it meets first may be the agent's own words. */
@@ -58,6 +59,8 @@ export function isCredential(kind: Kind, value: string): boolean {
 export function clearsFloor(value: string, kind: Kind, author: Author): boolean {
   if (author === 'agent' || value.length < MIN_VALUE_LENGTH || WEB_WORD.test(value)) return false;
   if (new Set(value.slice(0, JUDGED_LENGTH)).size < 4) return false;
+  // A cookie often holds the path to return to, which only its escapes would make look random.
+  if (kind === 'possible') return looksRandom(decodePercent(value));
   if (kind === 'password') {
     if (author === 'tester') return value.length >= 8 || !/^(?:[a-z]+|\d+)$/i.test(value);
     if (value.length > MIN_VALUE_LENGTH && looksLikePassword(value) && !/[/.=:]/.test(value)) return true;

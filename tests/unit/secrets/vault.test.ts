@@ -215,3 +215,11 @@ test('mayOverlapHandle', () => {
   ).toEqual([]);
   expect(['ledger-needle', 'order 12', 'secrets', '{"a":1'].filter(mayOverlapHandle)).toEqual([]);
 });
+
+test('a path that a cookie holds is not hidden wherever it appears, but Base64 that starts with a slash is', () => {
+  const cookies = [encodeURIComponent('/user/settings/account'), `/${TOKEN}`];
+  const vault = vaultOf(
+    ...cookies.map((value) => exchange(request('/'), message('', { 'Set-Cookie': `to=${value}` }))),
+  );
+  expect(blocks(vault.lens.text(`/user/settings/account /${TOKEN}`))).toBe('/user/settings/account █');
+});
