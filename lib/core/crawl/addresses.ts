@@ -7,7 +7,7 @@ const PAGE_FILE = /^[\w-][\w./{}-]*\.(?:php\d?|aspx?|ashx|jsp|do|action|cgi|html
 const API_PATH = /^(?:api|rest|graphql|v\d)\/[\w./{}-]+(?:\?[^\s<>"\\]*)?$/i;
 const HASH_ROUTE = /^#!?\/[\w{][^\s<>"\\]*$/;
 const MENTION = /(?<=^|[\s"'`(=,;>[])(?:https?:\/\/|\.{0,2}\/)[^\s<>"'`\\)\]]{2,2000}/gi;
-const QUOTED_ATTRIBUTE = /\b(?:href|src|action)=["'](?![#{]|(?!http)\w{1,20}:)([^"'<>\s]{1,2000})["']/gi;
+const QUOTED_ATTRIBUTE = /\b(?:href|src|(?<!-)action)=["'](?![#{]|(?!http)\w{1,20}:)([^"'<>\s]{1,2000})["']/gi;
 const STYLE_ADDRESS =
   /(?:url\(\s{0,9}|@import\s{0,9}(?=["'])|image-set\(\s{0,9}(?=["']))(?:"([^"\n]{1,2000})"|'([^'\n]{1,2000})'|([^\s"'()]{1,2000})\s{0,9}\))/gi;
 

@@ -16,6 +16,8 @@ const REQUESTING =
 const ROUTING = /(?:\b(?:path|redirectTo|routerLink):|"(?:path|routerLink)"[:,]|\.when\(|\bnavigate(?:ByUrl)?\(\[?)$/;
 const RELATIVE = /^[\w.?][\w./?=&%{}:-]{0,300}$/;
 const MODULE_NAME = /^(?:\.{1,2}\/){1,9}[\w/-]{1,200}$/;
+/** A bundler names each module by the file that it was built from. */
+const BUNDLED_SOURCE = /^\.{1,2}\/.*(?:node_modules\/|\.(?:[jt]sx|ts|vue|svelte|scss|less)$)/;
 const ROUTE = /^\/?\w[\w./:-]{0,200}$/i;
 const PARAMETER_CALL =
   /(?:(?:params|query|search\)?|form_?data|param_?map)\.(?:get(?:All)?|has|set|append)|get(?:Url|Query)?Param\w{0,15})\($/i;
@@ -47,7 +49,7 @@ function addressOf({ value, before }: BuiltString): ScriptAddress | undefined {
   const method = beacon ? 'POST' : (called ?? opened)?.toUpperCase();
   const isRequested = REQUESTING.test(before);
   if (!looksLikeAddress(address) && !(isRequested && RELATIVE.test(address))) return undefined;
-  if (!isRequested && !method && MODULE_NAME.test(address)) return undefined;
+  if (!isRequested && !method && (MODULE_NAME.test(address) || BUNDLED_SOURCE.test(address))) return undefined;
   return { address, kind: isRequested || method ? 'request' : 'mention', method };
 }
 

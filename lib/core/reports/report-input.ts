@@ -7,7 +7,7 @@ export interface RouteCoverage {
   method: string;
   /** The template, such as `https://shop.test/orders/{id}`. */
   url: string;
-  /** `tested`: Sidescope sent it a request. `seen`: only browsed or imported. `declared`: never requested. */
+  /** `tested`: Sidescope sent it a test. `seen`: only browsed, crawled or imported. `declared`: never requested. */
   state: 'tested' | 'seen' | 'declared';
 }
 

@@ -9,6 +9,9 @@ import { type Layout, layOut } from './layout.ts';
 import { Places } from './places.ts';
 import type { Endpoint, Place, Route } from './route.ts';
 
+/** What a crawl or the agent's tab loads has the type that its page gave it, such as `document` or `xhr`, and is no test. */
+const TESTS = `(source:agent OR source:tester) (type:fetch OR type:${PROBE_TYPE})`;
+
 /**
  * The routes of one view of the traffic. What is in the history is asked afresh at every read, so pruning and changes
  * of scope need no bookkeeping: only the work of placing an exchange, and of merging places, is kept.
@@ -45,7 +48,7 @@ export class RouteIndex {
       };
       for (const id of matches ? withoutProbes(matches) : used) routeOf(id)?.ids.push(id);
       for (const [count, text] of [
-        ['tests', 'source:agent OR source:tester'],
+        ['tests', TESTS],
         ['missing', `status:404 -type:${PROBE_TYPE}`],
       ] as const) {
         for (const id of await search(text)) {

@@ -28,7 +28,7 @@ export interface Route extends Place {
   declared: readonly Endpoint[];
   /** Newest first. */
   ids: number[];
-  /** How many of those the tester or the agent sent. */
+  /** How many of those the tester or the agent sent as tests. A visit is none. */
   tests: number;
   /** How many were answered with 404. */
   missing: number;

@@ -7,6 +7,7 @@ import { orderFor } from '../../core/fuzz/orders.ts';
 import { outcomeOf } from '../../core/fuzz/outcomes.ts';
 import { scheduleOf } from '../../core/fuzz/schedule.ts';
 import { type FuzzAnswer, fuzzJob } from '../../core/fuzz/stored.ts';
+import { keepingOwnCookies } from '../../core/insertion/own-cookies.ts';
 import type { TaskResult } from '../../core/task.ts';
 import { jobOf, type Use } from '../dispatch/use.ts';
 
@@ -35,7 +36,10 @@ export async function runFuzzing(use: Use): Promise<string> {
     if (reviewed-- <= 0) throw new NotNow('It has sent all the requests that were approved.');
     const placed = schedule.at(index);
     const order = await orderFor(job, placed);
-    const { hops } = await desk.egress.send(order, false, warrant);
+    const { hops } = await desk.egress.send(order, false, {
+      ...warrant,
+      absorbable: (exchange) => keepingOwnCookies(exchange, placed),
+    });
     const [{ id, response, error, durationMs }] = hops;
     const start = `#${id} ${showPayload(index, PAYLOAD_TOKENS)}`;
     if (!response) return { text: `${start} failed: ${error ?? 'no response'}`, group: 'failed', exchangeId: id };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { bodyText } from '../../core/body-text.ts';
 import { NotNow } from '../../core/errors.ts';
-import { headerValue } from '../../core/exchange.ts';
+import { headerValue, type NewExchange } from '../../core/exchange.ts';
 import { CACHE_VALIDATOR } from '../../core/identities/apply.ts';
 import type { RequestEdits } from '../../core/request/order.ts';
 import { withoutResponse, withoutSettings } from '../../core/scan/absorbable.ts';
@@ -63,7 +63,8 @@ export function liveProbe(
       removeHeaders: [...stale.map(([name]) => name), ...(asked.removeHeaders ?? [])],
     };
     const isProbe = (asked.insertions?.length ?? 0) + (asked.setHeaders?.length ?? 0) > 0;
-    const absorbable = forged ? withoutResponse : isProbe ? withoutSettings : undefined;
+    const ofProbe = (exchange: NewExchange): NewExchange => withoutSettings(exchange, asked.insertions);
+    const absorbable = forged ? withoutResponse : isProbe ? ofProbe : undefined;
     // A page that is loaded afterwards may have a probe in its address or its text.
     const isTainted = forged || isProbe || asked.url !== undefined;
     const own = { ...warrant, absorbable, resourceType: isTainted ? PROBE_TYPE : undefined };

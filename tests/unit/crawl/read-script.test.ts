@@ -24,6 +24,11 @@ test('what only resembles an address is left out', async () => {
   expect(await lines('a("text/html", "/", "//", "and/or", "1/2", "/\\\\d+/g", cache.get("key"))')).toEqual([]);
 });
 
+test("a bundle's module names and a widget's data-action are no addresses", async () => {
+  const modules = '({ "./node_modules/tippy.js/dist/tippy.esm.js"(e) {}, "./web_src/js/svg.ts"(e) {} })';
+  expect(await lines(`${modules}; t = '<span data-cropper-action="ne"></span>'`)).toEqual([]);
+});
+
 test('parameters, libraries and the source map', async () => {
   const facts = await read(`/*! jQuery v3.7.1 | (c) */ new URLSearchParams(location.search).get("next");
     this.$route.query.debug; fetch("/a/b?sort=" + s + "&page=1"); "__reactFiber$" + r;\n//# sourceMappingURL=app.js.map`);

@@ -51,6 +51,13 @@ describe('templates', () => {
     expect(text).toMatch(/×1 200 #1 tested/);
   });
 
+  test("a crawl's visit is no test", async () => {
+    const { call, workspace } = await openShop();
+    for (const resourceType of ['document', 'xhr'])
+      await workspace.history.add({ ...exchange({ url: `${SHOP}/cart` }), source: 'agent', resourceType });
+    expect(await call('get_site_map')).toMatch(/^1 route, 0 tested/);
+  });
+
   test('owners and repositories are names, and the rest of a code host is not', async () => {
     const repositories = cross('ann bob cyd', 'notes site tool', 'issues issues/1 pulls releases activity');
     const fixed = ['/explore/repos', '/notifications', '/user/login', '/user/settings/keys'];
