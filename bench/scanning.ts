@@ -101,7 +101,9 @@ const sidescope: Scanner = async (origin, { entry, depth, signsIn }, running) =>
     };
     let state = await callTool(app.client, 'crawl_and_audit', wish);
     const [, task_id] = /task_id: (\w+)/.exec(state) ?? [];
-    while (state.startsWith('running')) state = await callTool(app.client, 'get_task', { task_id, wait_seconds: 300 });
+    if (!task_id) throw new Error(`The scan did not start: ${state}`);
+    do state = await callTool(app.client, 'get_task', { task_id, wait_seconds: 300 });
+    while (state.startsWith('running'));
     if (!state.startsWith('done')) throw new Error(`The scan did not finish: ${state}`);
     return activeReports(await openView(await app.attach(), 'manifest.json'));
   };
