@@ -145,6 +145,8 @@ test('a lost session pauses the audit, which goes on once the user is back', asy
   };
   const paused = await audit({ ids: [await idOf('path:/account url:tab')], identity: 'ann' });
   expect(paused).toMatch(/^paused[^]*ann is no longer signed in/);
+  const ofOpenPage = await audit({ ids: [await idOf('path:/escaped')], identity: 'ann' });
+  expect(ofOpenPage).toMatch(/^paused[^]*ann is no longer signed in/);
   await signIn();
   expect(await resume(paused)).toMatch(/^done[^]*Audited 1 point of 1 request: 0 findings\.$/);
 });

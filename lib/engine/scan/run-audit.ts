@@ -84,6 +84,8 @@ export async function runAudit(use: Use, plan: AuditPlan): Promise<string> {
   };
   await using theatre = new Theatre(use);
   const rig = { use, theatre, users: await Users.load(use, plan.identity) };
+  // A crawl has just watched its user's session.
+  if (!('crawl' in source)) await rig.users.requireSessions(samples.targets);
   await audit(durableSteps(rig, { ...job, each }, plan.seed), samples.targets, plan.checks);
   // The passive checks read the probes too, and their hints must be in before anyone lists the findings.
   await use.desk.workspace.checks.catchUp();

@@ -53,6 +53,15 @@ export class Users {
     this.#use.desk.workspace.identities.borrow(visitorOf(target), []);
   }
 
+  /** A page may be served to a visitor too, or be hidden behind a 404, so no answer would show that a user had gone. */
+  async requireSessions(targets: readonly Target[]): Promise<void> {
+    const byUser = new Map<string | undefined, Target>();
+    for (const target of targets) if (!target.signsIn) byUser.set(await this.of(target), target);
+    // Each check is two requests, and half of the permit is left for the audit, so that every resume gets further.
+    const most = Math.floor(this.#use.warrant.permit.requestsLeft / 4);
+    for (const target of byUser.values().take(most)) await this.requireSession(target);
+  }
+
   /** Throws `NotNow` if a read that needs the user's session shows that it has ended. */
   async requireSession(target: Target): Promise<void> {
     const { desk, warrant } = this.#use;
