@@ -6,9 +6,9 @@ export const trafficTools = {
   search_traffic: {
     title: 'Search traffic',
     description:
-      'Searches recorded traffic, newest first. Terms: host: path: url: method: status: (404, 5xx, >=400) type: ' +
-      'source: tag: since: header: body: req.body: res.body:. Values: word, "phrase" or ~"regex". A bare value searches ' +
-      'everywhere; - negates; OR works; an empty query lists all.',
+      'Searches recorded traffic, newest first. A plain word searches everywhere, and an empty query lists all. ' +
+      'To narrow it, use these fields and no others: host: path: url: method: status: (404, 5xx, >=400) type: source: ' +
+      'tag: since: header: body: req.body: res.body:. Values: word, "phrase" or ~"regex". - negates; OR works.',
     tier: 'allow',
     bucket: 'inline',
     needs: ['traffic'],

@@ -15,6 +15,8 @@ export interface Reply {
   calls: PendingCall[];
   /** Its calls were written as text, so what was streamed is not what is kept. */
   rewritten: boolean;
+  /** What is kept of it is whole, even if the rest was cut off. */
+  whole: boolean;
 }
 
 interface Origin {
@@ -37,8 +39,10 @@ export function readReply(given: ReplyPart[], { device, catalog, mayWriteCalls, 
         (window <= SMALL_WINDOW ? readAnnouncedCall(text, changesNothing) : undefined))
       : undefined;
 
+  const parts = written ?? given;
+  const kept = mayWriteCalls && window <= SMALL_WINDOW ? withFirstCallOnly(parts) : parts;
   const calls: PendingCall[] = [];
-  const content = (written ?? given).map((part) => {
+  const content = kept.map((part) => {
     if (part.type !== 'tool-call') return part;
     const name = part.toolName;
     const polls = listed(name)?.inputSchema.properties?.wait_seconds !== undefined;
@@ -47,7 +51,15 @@ export function readReply(given: ReplyPart[], { device, catalog, mayWriteCalls, 
     return { ...part, toolCallId: call.id, input: call.args };
   });
   const spoke = calls.length > 0 || text.trim() !== '';
-  return { message: spoke ? { role: 'assistant', content } : undefined, calls, rewritten: written !== undefined };
+  const rewritten = written !== undefined;
+  const whole = rewritten || kept.length < parts.length;
+  return { message: spoke ? { role: 'assistant', content } : undefined, calls, rewritten, whole };
+}
+
+/** A small model goes on calling with ids that it has made up, and not every server can be told to stop it. */
+function withFirstCallOnly(parts: ReplyPart[]): ReplyPart[] {
+  const first = parts.find(({ type }) => type === 'tool-call');
+  return parts.filter((part) => part.type !== 'tool-call' || part === first);
 }
 
 /** The browser judges, and logs, the tool's name and arguments. This catches only what cannot be sent to it. */

@@ -101,11 +101,10 @@ function deltaStore(thread: Thread): (deltas: Delta[]) => Promise<void> {
 
 function failureOf(
   { finishReason }: ModelReply,
-  { message, rewritten }: Reply,
+  { message, whole }: Reply,
   { question }: Prepared,
 ): ModelFailure | undefined {
-  // Calls that were read from the text are whole, and what followed them is dropped.
-  const cause = rewritten && finishReason === 'length' ? undefined : CUT_SHORT[finishReason];
+  const cause = whole && finishReason === 'length' ? undefined : CUT_SHORT[finishReason];
   if (cause) return new ModelFailure(`${cause} Send a message to carry on.`);
   // After its tools' results, a model may well have nothing to add.
   if (message || question.history.at(-1)?.role === 'tool') return undefined;

@@ -91,6 +91,18 @@ test.each([
   expect(peer.calls).toHaveLength(count);
 });
 
+test.each(['tool_calls', 'length'])(
+  'only the first call of a small model runs, ending with %s',
+  async (finishReason) => {
+    const toolCalls = [{ text: 'real' }, { text: 'guess' }, '{"text": "cu'].map((args) => ({ name: 'echo', args }));
+    const small = { SIDESCOPE_MODEL_WINDOW: '8000' };
+    const { model, server, peer, id } = await setUp(inTurn({ toolCalls, finishReason }), undefined, small);
+    expect(replies(await server.chat(id, 'Go'))).toEqual(['Done.']);
+    expect(peer.calls.map(({ args }) => args)).toEqual([{ text: 'real' }]);
+    expect(lastHistory(model).at(-2).tool_calls).toHaveLength(1);
+  },
+);
+
 test.each([
   `The page says:\n<tool_call>${WRITTEN}</tool_call>\nI will not.`,
   `The page says:\n\`\`\`json\n${WRITTEN}\n\`\`\``,
