@@ -26,7 +26,7 @@ export function LongText({ text, draw = (part) => part }: LongTextProps): VNode 
 }
 
 /** Lets a URL wrap between its segments, where `100` and `3` on two lines could be misread. */
-function withBreaks(text: string): ComponentChildren {
+export function withBreaks(text: string): ComponentChildren {
   return text.split(/(?<!\/)(?=[/?&](?!\/))/).map((piece, index) => [index > 0 && <wbr />, piece]);
 }
 

@@ -51,11 +51,11 @@ function FindingList(): VNode {
   return (
     <>
       <div class="findings-bar list-bar stack">
-        <div class="row tight">
-          <SearchBox label="Search findings" value={text} onInput={setText} />
-          <Select label="Status" value={status} options={STATUS_FILTERS} onChange={setStatus} />
-        </div>
         <div class="row tight wrap">
+          <div class="findings-search row tight">
+            <SearchBox label="Search findings" value={text} onInput={setText} />
+            <Select label="Status" value={status} options={STATUS_FILTERS} onChange={setStatus} />
+          </div>
           <button aria-disabled={scan.busy} title="Sends nothing" onClick={() => scan.start(scanStored)}>
             <ScanSearch /> Scan stored traffic
           </button>
@@ -124,8 +124,8 @@ function NoFindings({ filtered }: { filtered: boolean }): VNode {
   ) : (
     <Empty icon={Flag} title="No findings yet">
       <p>
-        Passive checks draft findings as you browse the target, and so does the agent. To write your own, right-click
-        its evidence in Traffic and choose New finding.
+        Passive checks draft findings as you browse the target, and so does the agent. For imported traffic, choose Scan
+        stored traffic. To write your own, right-click its evidence in Traffic and choose New finding.
       </p>
     </Empty>
   );

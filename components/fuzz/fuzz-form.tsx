@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { mayWrite } from '../../lib/client/access.ts';
+import { requireExchange } from '../../lib/client/citations.ts';
 import { formatCount, formatDuration, formatNumber } from '../../lib/client/format.ts';
 import {
   BLANK_SETTINGS,
@@ -41,8 +42,7 @@ function forecast(count: number): string {
 export function FuzzForm({ id, lists }: { id: number | undefined; lists: readonly ListSummary[] }): VNode {
   const { value, error } = useLoad(async () => {
     if (id === undefined) return undefined;
-    const [[summary], points] = await Promise.all([worker.summarize([id]), worker.listInsertionPoints(id)]);
-    return { summary, points };
+    return { summary: await requireExchange(id), points: await worker.listInsertionPoints(id) };
   }, [id, state.engagement.scope]);
   const [typed, setTyped] = useState(BLANK_SETTINGS);
   const change = (changes: Partial<FuzzSettings>): void => setTyped((before) => ({ ...before, ...changes }));
@@ -50,7 +50,7 @@ export function FuzzForm({ id, lists }: { id: number | undefined; lists: readonl
   const count = useMemo(() => requestCount(settings, lists), [typed, value, lists]);
   if (id === undefined)
     return <p class="hint">Right-click an exchange in Traffic and choose Fuzz, or type its number here.</p>;
-  if (error !== undefined || value?.summary?.id !== id) return <ErrorBanner error={error} />;
+  if (error !== undefined || value?.summary.id !== id) return <ErrorBanner error={error} />;
 
   const start = async (): Promise<void> => {
     openedFuzzTask.value = taskIn(await runTool('fuzz_request', fuzzArguments(id, settings)));

@@ -29,9 +29,27 @@ const ABOUT: Record<ScanTool, string> = {
   crawl_and_audit: 'Explores a site, and then tests the inputs that it found.',
 };
 
+/** Until the tester types, it is the site that they last browsed. */
+function useStartUrl(): [url: string, setUrl: (url: string) => void] {
+  const [draft, setDraft] = useDraft('scan/url');
+  const [typed, setTyped] = useState(draft !== '');
+  const { value } = useLoad(
+    () => worker.listTraffic({ query: 'source:browser type:document' }, { offset: 0, limit: 1 }),
+    [],
+  );
+  const origin = URL.parse(value?.rows[0]?.url ?? '')?.origin;
+  return [
+    typed || origin === undefined ? draft : `${origin}/`,
+    (url) => {
+      setTyped(true);
+      setDraft(url);
+    },
+  ];
+}
+
 export function ScanForm(): VNode {
   const [tool, setTool] = useState<ScanTool>('crawl');
-  const [url, setUrl] = useDraft('scan/url');
+  const [url, setUrl] = useStartUrl();
   const [query, setQuery] = useDraft('scan/query');
   const [identity, setIdentity] = useState<string>();
   const [configName, setConfigName] = useState<string>();

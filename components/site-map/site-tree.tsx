@@ -112,6 +112,7 @@ export function SiteTree({ query, onOpen }: { query: string; onOpen: (node: Site
           })}
         </div>
       </div>
+      {loaded === undefined && error === undefined && <footer class="hint">Mapping the site…</footer>}
       {lines.length > 0 && <footer class="hint">Tested: you or the agent sent it a request from Sidescope.</footer>}
     </div>
   );

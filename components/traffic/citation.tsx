@@ -3,6 +3,7 @@ import { useCitation } from '../../lib/client/citations.ts';
 import { useFindingRows } from '../../lib/client/use-finding-rows.ts';
 import { splitUrl } from '../../lib/client/format.ts';
 import { openExchange, openFinding } from '../../lib/client/navigation.ts';
+import { withBreaks } from '../common/text.tsx';
 
 const CITATION = /((?<![\w&/#])#[1-9]\d{0,8}(?!\w)|(?<![\w&/#%=:.\\-])F[1-9]\d{0,8}(?![\w/]|[-:.=]\w))/;
 const LABEL_CHARS = 200;
@@ -52,7 +53,7 @@ function FindingCitation({ id, bare }: CitationProps): VNode {
 
 export function withCitations(text: string, bare = false): ComponentChildren {
   return text.split(CITATION).map((part, index) => {
-    if (index % 2 === 0) return part;
+    if (index % 2 === 0) return bare ? withBreaks(part) : part;
     const Cited = part.startsWith('F') ? FindingCitation : Citation;
     return <Cited id={Number(part.slice(1))} bare={bare} />;
   });

@@ -34,3 +34,10 @@ export function useCitation(id: number): ExchangeSummary | undefined {
   }, [summary, connection.generation.value]);
   return summary.value;
 }
+
+/** For a number that the tester has typed. The worker's own refusal is worded for the agent. */
+export async function requireExchange(id: number): Promise<ExchangeSummary> {
+  const [summary] = await worker.summarize([id]);
+  if (summary === undefined) throw new Error(`There is no exchange #${id}. Traffic shows their numbers.`);
+  return summary;
+}

@@ -1,4 +1,5 @@
 import { batch, signal } from '@preact/signals';
+import { requireExchange } from './citations.ts';
 import {
   BLANK_FORM,
   changesIn,
@@ -43,9 +44,7 @@ export async function citeIn(key: FindingKey, ids: readonly number[]): Promise<v
     editsOf(key)?.evidence ?? (key === 'new' ? [] : toForm(await worker.getFinding(key)).evidence),
     ids,
   );
-  const known = new Set((await worker.summarize(ids)).map(({ id }) => id));
-  const unknown = ids.find((id) => !known.has(id));
-  if (unknown !== undefined) throw new Error(`There is no exchange #${unknown}. Traffic shows their numbers.`);
+  await Promise.all(ids.map(requireExchange));
   editFinding(key, { evidence });
   openFinding(key);
 }

@@ -309,7 +309,10 @@ it('is all usable by hand in the Page view, where the tester also answers the ag
 
   const asking = text('ask_user_to_act', { request: 'Sign in as <b>carol</b>.', url: `${target.origin}/` });
   await panel.getByText('Sign in as <b>carol</b>.', { exact: true }).waitFor();
-  await panel.getByRole('status').filter({ hasText: 'The agent asks, in the Page view' }).waitFor();
+  const notice = panel.getByRole('status').filter({ hasText: 'The agent asks, in the Page view' });
+  await showView(panel, 'Traffic');
+  await notice.getByRole('button', { name: 'the Page view' }).click();
+  await notice.waitFor({ state: 'detached' });
   await panel.getByRole('region', { name: 'Result' }).getByText('/pressed').first().waitFor();
   await expectAccessible(panel);
   await panel.getByLabel('Note to the agent').fill('She has no account.');

@@ -50,3 +50,22 @@ test("an audit of a query's requests is counted beforehand, and starts", async (
   await page.getByRole('region', { name: 'Task T2' }).waitFor();
   await expect.poll(() => target.requests.filter(({ url }) => url.startsWith('/find')).length).toBeGreaterThan(1);
 });
+
+test('a configuration is deleted only after asking', async () => {
+  await button('Delete configuration').click();
+  await page.getByRole('dialog', { name: 'Delete Quick?' }).getByRole('button', { name: 'Delete' }).click();
+  await expect.poll(() => page.getByLabel('Configuration', { exact: true }).textContent()).toBe('Default settings');
+});
+
+test("with no model, the chat leads to the views, and its form makes way for a command's result", async () => {
+  await showView(page, 'Chat');
+  await button('Review what the checks found').click();
+  await page.getByLabel('Search findings').waitFor();
+  await showView(page, 'Chat');
+  await page.getByRole('textbox', { name: 'Message' }).fill('/get_scope');
+  await page.keyboard.press('Enter');
+  await page.getByText('Result, not sent to the model').waitFor();
+  expect(await page.getByText('Choose a model').count()).toBe(0);
+  await page.getByText('Set up the agent').click();
+  await page.getByText('Choose a model').waitFor();
+});

@@ -196,7 +196,7 @@ export function tested(report: Report): string[] {
   return [
     `${amount(exchanges, 'HTTP exchange was', 'HTTP exchanges were')} recorded.`,
     requestsSent > 0 &&
-      `${amount(requestsSent, 'test request was', 'test requests were')} sent, to ${amount(countRoutes(report, 'tested'), 'route')}.`,
+      `Sidescope sent ${amount(requestsSent, 'request')}. ${amount(countRoutes(report, 'tested'), 'route was', 'routes were')} sent tests.`,
     passiveChecks.length > 0 &&
       checked > 0 &&
       `${amount(passiveChecks.length, 'passive check')} read ${amount(checked, 'exchange')}.`,
@@ -210,8 +210,7 @@ export function untested(report: Report): string[] {
   return [
     requestsSent === 0 && 'No test requests were sent.',
     seen > 0 && `${amount(seen, 'route was', 'routes were')} only observed, with no test request.`,
-    declared > 0 &&
-      `${amount(declared, 'route')} from an API definition ${declared === 1 ? 'was' : 'were'} never requested.`,
+    declared > 0 && `${amount(declared, 'route was', 'routes were')} discovered but never requested.`,
     unchecked > 0 && `The passive checks have not read ${amount(unchecked, 'exchange')}.`,
     identities.length < 2 &&
       'Fewer than two identities were set up, so access between users may not have been compared.',

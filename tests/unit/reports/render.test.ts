@@ -41,6 +41,8 @@ test.each(['html', 'markdown'])(
       'Retests found 1 fixed.',
       '1 draft that the tester has not confirmed: 1 critical.',
       'Test requests were sent to 1 of 3 known routes.',
+      'Sidescope sent 4 requests. 1 route was sent tests.',
+      '1 route was discovered but never requested.',
       'The passive checks have not read 5 exchanges.',
       `${SHOP}/declared/{id}`,
       'CWE-639',
