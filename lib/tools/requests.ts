@@ -8,14 +8,15 @@ import type { Egress, Handler, Plan, Planner } from './handler.ts';
 
 function editsOf(args: Omit<Args<'replay_request'>, 'id'>): RequestEdits {
   const { method, url, set_headers, remove_headers, body, body_base64, find, replace } = args;
-  if (body !== undefined && body_base64 !== undefined) throw new Error('Give body or body_base64, not both.');
+  // Models often fill the one that they do not need with an empty string.
+  if (body && body_base64) throw new Error('Give body or body_base64, not both.');
   if ((find === undefined) !== (replace === undefined)) throw new Error('Give both find and replace, or neither.');
   return {
     method,
     url,
     setHeaders: set_headers?.map(parseHeaderLine),
     removeHeaders: remove_headers,
-    body: body_base64 === undefined ? body : Uint8Array.fromBase64(body_base64),
+    body: body_base64 ? Uint8Array.fromBase64(body_base64) : (body ?? body_base64),
     swap: find === undefined || replace === undefined ? undefined : { find, replace },
   };
 }

@@ -70,6 +70,10 @@ test("the agent's finding needs real evidence, and is a draft that only the test
   await view.ask('updateFinding', id, { status: 'confirmed' });
   expect((await app.call('update_finding', { id, severity: 'info' })).outcome).toBe('denied');
   expect((await app.call('delete_finding', { id })).outcome).toBe('denied');
+
+  const byHand = idOf(await view.ask('runTool', 'create_finding', { ...draft, title: 'Typed as a command', cwe: 200 }));
+  expect(await view.ask('getFinding', byHand)).toMatchObject({ author: 'tester', status: 'draft' });
+  await view.ask('runTool', 'delete_finding', { id: byHand });
 });
 
 test('a custom check is data that runs on stored traffic', async () => {

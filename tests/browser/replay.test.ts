@@ -220,6 +220,9 @@ test('says so when a header to be removed was not there', async () => {
 test('sends a binary body', async () => {
   await send({ method: 'POST', body_base64: 'AP+ACg==' });
   expect([...last().body]).toEqual([0x00, 0xff, 0x80, 0x0a]);
+  await send({ method: 'POST', body: 'text', body_base64: '' });
+  expect(last().body.toString()).toBe('text');
+  expect((await send({ method: 'POST', body: 'text', body_base64: 'AA==' })).text).toContain('not both');
 });
 
 test('names the cause of a transport failure, and records it', async () => {

@@ -31,7 +31,7 @@ export function createFindingsApi(engagements: Engagements): FindingsApi {
           retest: retests.at(-1)?.verdict,
         })),
     getFinding: async (id) => workspace().findings.get(id),
-    createFinding: (text, evidence) => workspace().findings.create('tester', text, evidence),
+    createFinding: (text, evidence) => workspace().findings.create('tester', 'confirmed', text, evidence),
     updateFinding: async (id, changes) => {
       await workspace().findings.update(id, () => changes);
       if (changes.status) await log(`Marked F${id} as ${changes.status}`);

@@ -37,6 +37,7 @@ export function findingsCapabilities(
     if (status !== 'draft') throw new Denied(`The tester has marked F${id} as ${status}, so only they can change it.`);
   };
 
+  const author = caller.actor === 'tester' ? 'tester' : 'agent';
   return {
     findings: () => ({
       list: async () => {
@@ -56,7 +57,7 @@ export function findingsCapabilities(
       },
     }),
     findingEditor: () => ({
-      create: (text, evidence) => findings.create('agent', text, evidence),
+      create: (text, evidence) => findings.create(author, 'draft', text, evidence),
       update: (id, changes) =>
         findings.update(id, (current) => {
           requireDraft(current);
@@ -77,7 +78,7 @@ export function findingsCapabilities(
     checkEditor: () => ({ save: (check) => checks.save(check), delete: (id) => checks.delete(id) }),
     notes: () => ({
       list: async () => (await notes.list()).map((note) => ({ ...note, text: lens.text(note.text) })),
-      save: (text, id) => notes.save(caller.actor === 'tester' ? 'tester' : 'agent', text, id),
+      save: (text, id) => notes.save(author, text, id),
     }),
     reports: () => ({ build: (format, drafts) => reports.buildForTool(format, drafts) }),
   };

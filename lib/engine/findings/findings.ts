@@ -76,13 +76,18 @@ export class Findings {
     return new Set(this.#all.values().flatMap(citedExchanges));
   }
 
-  create(author: 'tester' | 'agent', text: FindingText, evidence: readonly Evidence[]): Promise<number> {
+  create(
+    author: 'tester' | 'agent',
+    status: 'draft' | 'confirmed',
+    text: FindingText,
+    evidence: readonly Evidence[],
+  ): Promise<number> {
     return this.#serial.run(async () => {
       const { counters } = this.#workspace;
       const draft = this.#checked(this.#fresh(counters.get('finding') + 1, author, text, evidence));
-      if (author === 'agent') this.#refuseRepeat(draft);
+      if (status === 'draft') this.#refuseRepeat(draft);
       const { write } = counters.raise('finding');
-      await this.#save([{ ...draft, status: author === 'tester' ? 'confirmed' : 'draft' }], [write]);
+      await this.#save([{ ...draft, status }], [write]);
       return draft.id;
     });
   }

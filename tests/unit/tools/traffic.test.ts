@@ -29,6 +29,7 @@ describe('search_traffic', () => {
       /^1 match\n#1 .*\n {2}hello needle \{\{secret:1\}\}$/,
     );
     expect(await call('search_traffic', { query: SESSION.slice(0, 8) })).toBe('0 matches');
+    expect(await call('search_traffic', { query: 'needle haystack' })).toMatch(/^0 matches\n.*fewer terms/);
     await expect(call('search_traffic', { query: '', cursor: 'x' })).rejects.toThrow('Leave it out');
   });
 });
