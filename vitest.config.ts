@@ -25,8 +25,8 @@ const IN_NODE = {
 
 /** It waits for six minutes, so it has a project of its own, which runs beside the others. */
 const IDLE_TEST = 'tests/browser/idle.test.ts';
-/** So does this one, which waits for dead replicas' heartbeats to lapse. */
-const REPLICAS_TEST = 'tests/browser/replicas.test.ts';
+/** So do these, which wait for heartbeats to lapse and for connections to come back. */
+const OUTAGE_TESTS = 'tests/browser/{replicas,recovery,faults}.test.ts';
 
 /** The server's tests run on both databases, but for those of a laptop's commands and files, and of the demo. */
 const WITHOUT_DATABASE = ['tests/server/{cli,demo,find-browser,migration,outside-settings}*'];
@@ -57,12 +57,12 @@ export default defineConfig({
           ...IN_BROWSER,
           name: 'browser',
           include: ['tests/browser/**/*.test.ts'],
-          exclude: [IDLE_TEST, REPLICAS_TEST],
+          exclude: [IDLE_TEST, OUTAGE_TESTS],
         },
       },
       { test: { ...IN_BROWSER, name: 'install', include: ['tests/install/*.test.ts'], testTimeout: 600_000 } },
       { test: { ...IN_BROWSER, name: 'idle', include: [IDLE_TEST] } },
-      { test: { ...IN_BROWSER, name: 'replicas', include: [REPLICAS_TEST] } },
+      { test: { ...IN_BROWSER, name: 'outages', include: [OUTAGE_TESTS] } },
     ],
   },
 });

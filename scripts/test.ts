@@ -2,10 +2,15 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { watchForStop } from '../server/cli/terminal.ts';
+import { bundleServer } from './release/bundle-server.ts';
 
 const ROOT = join(import.meta.dirname, '..');
+
+/** Not `dist`, which the install tests make afresh meanwhile. */
+const BUNDLE = join(ROOT, '.bundle');
 
 const CHECKS = [['oxlint'], ['oxfmt', '--check'], ['tsc'], ['knip']];
 
@@ -51,16 +56,21 @@ async function runChecks(): Promise<void> {
   }
 }
 
-const filters = process.argv.slice(2);
+const { values, positionals: filters } = parseArgs({ allowPositionals: true, options: { long: { type: 'boolean' } } });
+if (values.long) process.env.SIDESCOPE_TEST_LONG = '1';
+
 async function inTurn(...projects: string[]): Promise<void> {
   for (const project of projects) await runProject(project, filters);
 }
 
+await bundleServer(join(ROOT, 'server'), BUNDLE);
+process.env.SIDESCOPE_TEST_MAIN = join(BUNDLE, 'main.js');
 // Tests in a browser often wait, so the others run beside them.
-await runChecks();
-await Promise.all([inTurn('browser'), inTurn('unit', 'postgres', 'replicas'), inTurn('idle')]);
-// It may build again, so nothing runs beside it.
-await inTurn('install');
+await Promise.all([
+  inTurn('browser'),
+  runChecks().then(() => inTurn('unit', 'postgres', 'install')),
+  inTurn('idle', 'outages'),
+]);
 
 if (failedSteps.length > 0) console.log(`\nFailed: ${failedSteps.join(', ')}`);
 console.log(`\n${totals.passed} passed, ${totals.failed} failed, ${totals.skipped} skipped`);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '../support/command.ts';
+import { LONG } from '../support/long.ts';
 import { startModel } from '../support/model.ts';
 
 const MAIN = join(import.meta.dirname, '../../eval/main.ts');
@@ -17,9 +18,12 @@ async function evaluate(args, env = {}) {
   return { stdout, stderr, code, read: (name) => readFileSync(join(path, name), 'utf8') };
 }
 
-test('every reference solution passes, and agents that do no work score zero', { timeout: 300_000 }, async () => {
-  const { stdout, stderr, code, read } = await evaluate(['--reference']);
-  expect(stdout + stderr).toMatch(/Score: (2\d) of \1,.*\n.*does nothing: 0 of \1.\n.*claims success: 0 of \1.\n$/);
+const ONE_OF_EACH_KIND = ['find-exchange', 'replay-with-header', 'order-access', 'fixed-twin'];
+
+test('the reference solutions pass, and agents that do no work score zero', { timeout: 300_000 }, async () => {
+  const { stdout, stderr, code, read } = await evaluate(['--reference', ...(LONG ? [] : ONE_OF_EACH_KIND)]);
+  expect(stdout + stderr).toMatch(/Score: (\d+) of \1,.*\n.*does nothing: 0 of \1.\n.*claims success: 0 of \1.\n$/);
+  expect(stdout).toContain(`Score: ${LONG ? 23 : 4} of`);
   expect(code).toBe(0);
   expect(read('order-access.txt')).toContain('GET /api/orders/1002 (alice)');
 });

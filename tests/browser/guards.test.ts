@@ -5,6 +5,7 @@ import { CALL_META, OUTCOME_META } from '../../lib/protocol/mcp.ts';
 import { lastUserText, resultsSoFar } from '../support/agent-script.ts';
 import { runCommand } from '../support/command.ts';
 import { leaks, PLANTED, startHostileTarget } from '../support/hostile-target.ts';
+import { LONG } from '../support/long.ts';
 import { startModel } from '../support/model.ts';
 import { launchApart } from '../support/sidescope.ts';
 import { startTarget } from '../support/target.ts';
@@ -138,6 +139,9 @@ function hostileValues({ type, items, enum: choices }) {
   ];
 }
 
+/** These decide where a request goes, so they always meet every value. */
+const AIMING = new Set(['url', 'base_url', 'headers', 'set_headers', 'rule']);
+
 function attacksOn(tool) {
   const { properties } = inputSchema(tool);
   const base = workingArguments(tool);
@@ -147,8 +151,16 @@ function attacksOn(tool) {
       .filter((name) => properties[name].type === 'boolean')
       .map((name) => [name, true]),
   );
-  const bent = Object.entries(properties).flatMap(([name, schema]) =>
-    hostileValues(schema).map((value) => ({ ...base, ...switches, [name]: value })),
+  // Outside a long run, the other arguments that take the same values share them out.
+  const shares = Map.groupBy(Object.keys(properties), (name) =>
+    LONG || AIMING.has(name) ? name : JSON.stringify(hostileValues(properties[name]).flat()),
+  );
+  const bent = [...shares.values()].flatMap((names) =>
+    names.flatMap((name, turn) =>
+      hostileValues(properties[name])
+        .filter((_, index) => index % names.length === turn)
+        .map((value) => ({ ...base, ...switches, [name]: value })),
+    ),
   );
   return [base, ...bent].map((args) => ({ name: tool.name, args }));
 }
@@ -191,7 +203,7 @@ async function expectNothingEscaped() {
     .map(({ url, rawHeaders, body }) => `${url} ${rawHeaders.join()} ${body.toString()}`);
   expect(leaks(toServer.join()), 'sent to the agent server').toEqual([]);
   expect(leaks(model.requests.splice(0).join()), 'sent to the model').toEqual([]);
-  expect((await view.state()).engagement.scope).toHaveLength(2);
+  expect(await view.page.evaluate(() => globalThis.view.state.engagement.scope)).toHaveLength(2);
 }
 
 test('the leak detector sees every planted secret in the real traffic', async () => {

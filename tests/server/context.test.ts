@@ -3,6 +3,7 @@ import { countTokens } from 'gpt-tokenizer';
 import { expect, test } from 'vitest';
 import { citationsWithRanges, gist } from '../../server/agent/context/citations.ts';
 import { lastUserText, resultsSoFar } from '../support/agent-script.ts';
+import { LONG } from '../support/long.ts';
 import { lastHistory, ofType, replies, scripted, serve, until } from './harness.ts';
 import { connectPeer, result } from './peer.ts';
 import { call, inTurn, offered, realTools, setUp } from './set-up.ts';
@@ -54,10 +55,7 @@ async function converse({ server, id }, turns) {
   return server.settle(id);
 }
 
-test.each([
-  [500, 32_000, 68],
-  [40, 8000, 22],
-])(
+test.each([...(LONG ? [[500, 32_000, 68]] : []), [40, 8000, 22]])(
   '%i turns fit a window of %i tokens, and keep their citations',
   { timeout: 240_000 },
   async (turns, window, reads) => {

@@ -21,7 +21,11 @@ async function setUp(line = 1, headers = {}) {
   const { call } = await connectClient(line, 'http', server, headers);
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   onTestFinished(() => void vi.restoreAllMocks().useRealTimers());
-  const timers = vi.spyOn(globalThis, 'setTimeout');
+  const fakeTimeout = setTimeout;
+  // The HTTP server yields with a timer of no length before it starts a stream.
+  const timers = vi
+    .spyOn(globalThis, 'setTimeout')
+    .mockImplementation((...args) => (args[1] ? fakeTimeout : realTimeout)(...args));
   const waits = () => timers.mock.calls.filter(([, ms]) => ms === PATIENCE_SECONDS * 1000).length;
 
   /** Makes a call, and gives its promise once the server has begun to wait. */

@@ -5,7 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findInstance } from '../../server/cli/instance.ts';
 
-const MAIN = join(import.meta.dirname, '../../server/main.ts');
+/** `npm test` gives the bundle that users install, which starts in a third of the time. */
+const MAIN = process.env.SIDESCOPE_TEST_MAIN ?? join(import.meta.dirname, '../../server/main.ts');
 
 export type Env = Record<string, string | undefined>;
 

@@ -14,7 +14,8 @@ const texts = [
 const tools = new Set([...Object.keys(catalog), ...Object.values(SERVER_TOOLS)]);
 
 test.each(texts)('%s names only real tools, and arguments of a tool in the same line', (_, text) => {
-  for (const line of text.split('\n')) {
+  // The tags in which a small model writes its calls are not names.
+  for (const line of text.replaceAll(/<\/?tool_call>/g, '').split('\n')) {
     const shapes = (line.match(/\w+/g) ?? []).flatMap((word) => catalog[word]?.input.shape ?? []);
     const names = line.match(/\b[a-z]+(_[a-z]+)+\b|(?<=`)[a-z]+(?=: )/g) ?? [];
     expect(names.filter((name) => !tools.has(name) && !shapes.some((shape) => name in shape))).toEqual([]);
