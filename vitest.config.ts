@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { LONG } from './tests/support/long.ts';
 
 // Tests start the command line well over a hundred times.
 process.env.NODE_COMPILE_CACHE ??= join(import.meta.dirname, 'node_modules/.cache/compiled');
@@ -25,8 +26,8 @@ const IN_NODE = {
 
 /** It waits for six minutes, so it has a project of its own, which runs beside the others. */
 const IDLE_TEST = 'tests/browser/idle.test.ts';
-/** So do these, which wait for heartbeats to lapse and for connections to come back. */
-const OUTAGE_TESTS = 'tests/browser/{replicas,recovery,faults}.test.ts';
+/** These follow it. They mostly wait too, for heartbeats to lapse, connections to come back, and tasks at their pace. */
+const WAITING_TESTS = 'tests/browser/{replicas,recovery,faults,tasks,crawl}.test.ts';
 
 /** The server's tests run on both databases, but for those of a laptop's commands and files, and of the demo. */
 const WITHOUT_DATABASE = ['tests/server/{cli,demo,find-browser,migration,outside-settings}*'];
@@ -57,12 +58,12 @@ export default defineConfig({
           ...IN_BROWSER,
           name: 'browser',
           include: ['tests/browser/**/*.test.ts'],
-          exclude: [IDLE_TEST, OUTAGE_TESTS],
+          exclude: [IDLE_TEST, WAITING_TESTS, ...(LONG ? [] : ['tests/browser/audit-shop.test.ts'])],
         },
       },
       { test: { ...IN_BROWSER, name: 'install', include: ['tests/install/*.test.ts'], testTimeout: 600_000 } },
       { test: { ...IN_BROWSER, name: 'idle', include: [IDLE_TEST] } },
-      { test: { ...IN_BROWSER, name: 'outages', include: [OUTAGE_TESTS] } },
+      { test: { ...IN_BROWSER, name: 'waiting', include: [WAITING_TESTS] } },
     ],
   },
 });

@@ -69,7 +69,7 @@ process.env.SIDESCOPE_TEST_MAIN = join(BUNDLE, 'main.js');
 await Promise.all([
   inTurn('browser'),
   runChecks().then(() => inTurn('unit', 'postgres', 'install')),
-  inTurn('idle', 'outages'),
+  inTurn('idle', 'waiting'),
 ]);
 
 if (failedSteps.length > 0) console.log(`\nFailed: ${failedSteps.join(', ')}`);

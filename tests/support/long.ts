@@ -1,2 +1,2 @@
-/** `npm test -- --long` runs the largest tests at their full size, which takes twice the time. */
+/** `npm test -- --long` adds the largest tests, and runs others at their full size. */
 export const LONG = process.env.SIDESCOPE_TEST_LONG !== undefined;

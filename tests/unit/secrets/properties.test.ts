@@ -5,9 +5,11 @@ import { bodyText } from '../../../lib/core/body-text.ts';
 import { mayOverlapHandle } from '../../../lib/core/secrets/handle.ts';
 import { resolveHandles } from '../../../lib/core/secrets/resolve.ts';
 import { Vault } from '../../../lib/core/secrets/vault.ts';
+import { LONG } from '../../support/long.ts';
 import { blocks, exchange, FORM, message, request, TOKEN, vaultOf } from './builders.ts';
 
-fc.configureGlobal({ seed: 20_260_301, numRuns: 500 });
+const SCALE = LONG ? 5 : 1;
+fc.configureGlobal({ seed: 20_260_301, numRuns: 100 * SCALE });
 
 const utf8 = (text: string) => Buffer.from(text);
 const stringOf = (units: string, minLength: number, maxLength: number) =>
@@ -60,7 +62,7 @@ test.each(Object.entries(ENCODINGS))('a known value never survives as %s', async
       expect(rest).not.toEqual([]);
       expect(before.startsWith(left) && after.endsWith(rest.at(-1) ?? '')).toBe(true);
     }),
-    { numRuns: 200 },
+    { numRuns: 40 * SCALE },
   );
 });
 
@@ -104,7 +106,7 @@ test('masking any text twice changes nothing more, and hides a known value', asy
       expect(masked).not.toContain('withheld');
       expect(lens.text(masked)).toBe(masked);
     }),
-    { numRuns: 5000 },
+    { numRuns: 1000 * SCALE },
   );
 });
 
@@ -120,7 +122,7 @@ test('any exchange can be learnt and masked, and its unedited replay is sent as 
       expect([lens.url(sent.url), lens.headers(sent.headers), lens.body(sent)].join()).not.toContain(TOKEN);
       expect(resolveHandles(vault, sent, sent)).toEqual({ request: sent, concerns: [] });
     }),
-    { numRuns: 2000 },
+    { numRuns: 400 * SCALE },
   );
 });
 

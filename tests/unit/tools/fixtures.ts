@@ -47,6 +47,7 @@ export async function openShop(rules = ['shop.test']) {
       Promise.all(sketches.map((sketch) => add(typeof sketch === 'string' ? { url: sketch } : sketch))),
     call: async (tool, args = {}) =>
       runHandler(tool, parseInput(catalog[tool], args), { engagements, desk: { workspace } } as never, {
+        caller: { actor: 'agent' },
         signal: new AbortController().signal,
       }),
   };
