@@ -9,7 +9,7 @@ import { freePort, runProgram, scratch, until } from './harness/local.ts';
 import { figure, heading, line, median, verdict } from './harness/report.ts';
 import { MAIN } from './harness/sidescope.ts';
 import { LoadClient, type Tally } from './team/client.ts';
-import { CHUNKS_A_SECOND, startPacedModel } from './team/model.ts';
+import { startPacedModel } from './team/model.ts';
 import { cpuSeconds, memoryMiB } from './team/processes.ts';
 
 const CLIENTS = 1000;
@@ -22,9 +22,9 @@ const SAMPLES = 40;
 /** The soak is for one replica. Two are measured for no longer than this. */
 const PAIR_SECONDS = 120;
 
-export async function benchTeam(seconds: number): Promise<void> {
-  await measure(1, seconds);
-  await measure(2, Math.min(seconds, PAIR_SECONDS));
+export async function benchTeam(seconds: number, chunksASecond: number): Promise<void> {
+  await measure(1, seconds, chunksASecond);
+  await measure(2, Math.min(seconds, PAIR_SECONDS), chunksASecond);
 }
 
 async function addBrowsers(databaseUrl: string): Promise<string[]> {
@@ -62,12 +62,12 @@ function keepChatting(clients: readonly LoadClient[], tally: Tally, signal: Abor
   for (let slot = 0; slot < STREAMING; slot++) work(slot).catch((error: unknown) => tally.faults.push(String(error)));
 }
 
-async function measure(replicaCount: number, seconds: number): Promise<void> {
+async function measure(replicaCount: number, seconds: number, chunksASecond: number): Promise<void> {
   heading(`A team server: ${replicaCount} on PostgreSQL, ${CLIENTS} clients, ${STREAMING} streaming, for ${seconds} s`);
   await using parts = new AsyncDisposableStack();
   const postgres = parts.adopt(await startPostgres({ durable: true }), (started) => started.stop());
   const tokens = await addBrowsers(postgres.url);
-  const model = parts.use(await startPacedModel());
+  const model = parts.use(await startPacedModel(chunksASecond));
   const env = {
     DATABASE_URL: postgres.url,
     SIDESCOPE_MODEL: 'openai-compatible:paced',
@@ -112,9 +112,12 @@ async function measure(replicaCount: number, seconds: number): Promise<void> {
   }
   const [elapsed = 0, ...spent] = (await totals()).map((total, index) => total - (before[index] ?? 0));
   const peak = Math.max(...replicas.map(({ pid }) => memoryMiB(pid, 'VmHWM')));
-  line('Replies streaming at once', String(median(streaming)), `${CHUNKS_A_SECOND} chunks a second each`);
+  line('Replies streaming at once', String(median(streaming)), `${chunksASecond} chunks a second each`);
   reportService(tally, memory, peak);
-  reportCost(spent.map((amount) => amount / elapsed));
+  reportCost(
+    spent.map((amount) => amount / elapsed),
+    chunksASecond,
+  );
 }
 
 function reportService({ delays, faults }: Tally, memory: number[], peak: number): void {
@@ -134,14 +137,10 @@ function reportService({ delays, faults }: Tally, memory: number[], peak: number
 }
 
 /** Each figure is for one second. */
-function reportCost([
-  events = 0,
-  commits = 0,
-  notifications = 0,
-  replicas = 0,
-  postgres = 0,
-  load = 0,
-]: number[]): void {
+function reportCost(
+  [events = 0, commits = 0, notifications = 0, replicas = 0, postgres = 0, load = 0]: number[],
+  chunksASecond: number,
+): void {
   const cpu = (cores: number): string[] => [`${figure(cores)} cores`, `${figure((cores / events) * 1e6)} µs an event`];
   line('Events stored', `${figure(events)} a second`);
   line('Transactions', `${figure(commits)} a second`);
@@ -149,5 +148,5 @@ function reportCost([
   line('CPU of the replicas', ...cpu(replicas));
   line('CPU of PostgreSQL', ...cpu(postgres));
   line('CPU of the clients and the model', ...cpu(load));
-  line('Replies that one core of PostgreSQL carries', `about ${figure(events / CHUNKS_A_SECOND / postgres)}`);
+  line('Replies that one core of PostgreSQL carries', `about ${figure(events / chunksASecond / postgres)}`);
 }

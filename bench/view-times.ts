@@ -6,6 +6,18 @@ const OPENINGS = 5;
 /** A view counts as drawn at its last change before this long a silence. */
 const SILENCE_MS = 1500;
 
+/** Runs in the page, and gives the time from the start of its load to the frame that shows the chat's text box. */
+function timeUntilUsable(): Promise<number> {
+  return new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      if (!document.querySelector('textarea')) return;
+      observer.disconnect();
+      requestAnimationFrame(() => resolve(performance.now()));
+    });
+    observer.observe(document, { subtree: true, childList: true });
+  });
+}
+
 /** Runs in the page. With no tab to choose, the time is from the start of the page's load. */
 function timeUntilDrawn([tab, silenceMs]: readonly [number | undefined, number]): Promise<number> {
   return new Promise((resolve) => {
@@ -26,8 +38,8 @@ function timeUntilDrawn([tab, silenceMs]: readonly [number | undefined, number])
   });
 }
 
-async function timeOpening(page: Page): Promise<number> {
-  await page.addInitScript(`globalThis.drawn = (${timeUntilDrawn.toString()})([undefined, ${SILENCE_MS}])`);
+async function timeOpening(page: Page, timer: string): Promise<number> {
+  await using _ = await page.addInitScript(`globalThis.drawn = ${timer}`);
   const times: number[] = [];
   for (let round = 0; round < OPENINGS; round++) {
     const url = page.url();
@@ -44,7 +56,10 @@ export async function timeViews(sidescope: Sidescope): Promise<Map<string, numbe
   const times = new Map<string, number>();
   for (const [name, file] of Object.entries({ popup: 'popup', settings: 'options', panel: 'sidepanel' })) {
     await using page = await openView(browser, `${file}.html`);
-    times.set(`Opening the ${name}`, await timeOpening(page));
+    const settled = `(${timeUntilDrawn.toString()})([undefined, ${SILENCE_MS}])`;
+    times.set(`Opening the ${name}, until settled`, await timeOpening(page, settled));
+    if (name === 'panel')
+      times.set('Opening the panel, until usable', await timeOpening(page, `(${timeUntilUsable.toString()})()`));
   }
   const page = await openView(browser, 'sidepanel.html');
   await page.getByRole('tab', { name: 'Chat' }).waitFor();

@@ -2,8 +2,6 @@ import type { ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { serve, type Site } from '../harness/local.ts';
 
-/** About 60 tokens a second, in chunks of three as hosted models send them. */
-export const CHUNKS_A_SECOND = 20;
 const PHASES = 10;
 
 const frame = (choice: object): string => `data: ${JSON.stringify({ choices: [{ index: 0, ...choice }] })}\n\n`;
@@ -11,11 +9,11 @@ const ending = (reason: string): string => `${frame({ delta: {}, finish_reason: 
 const CALL = { index: 0, id: 'call', type: 'function', function: { name: 'get_scope', arguments: '{}' } };
 
 /** Makes one tool call, and then streams for as many seconds as the message says. Each chunk holds its time. */
-export async function startPacedModel(): Promise<Site & { streaming(): number }> {
+export async function startPacedModel(chunksASecond: number): Promise<Site & { streaming(): number }> {
   const phases = Array.from({ length: PHASES }, () => new Map<ServerResponse, number>());
   let [replies, ticks] = [0, 0];
   const start = performance.now();
-  const tickMs = 1000 / CHUNKS_A_SECOND / PHASES;
+  const tickMs = 1000 / chunksASecond / PHASES;
 
   const ticker = setInterval(() => {
     const due = Math.floor((performance.now() - start) / tickMs);
