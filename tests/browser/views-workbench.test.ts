@@ -12,6 +12,8 @@ const PAGE = `<link rel="icon" href="data:,"><script type="module">
 let target, app, page;
 
 function serve({ url, body }, response) {
+  // Two responses that are compared would differ in it whenever a second began between them.
+  response.sendDate = false;
   const answer = (type, content, status = 200) => response.writeHead(status, { 'Content-Type': type }).end(content);
   const [, order] = /^\/api\/orders\/(\d+)/.exec(url) ?? [];
   if (order) return answer('application/json', `{"id":${order},"owner":"user${order}","note":"<img src=/leak>"}`);
