@@ -70,6 +70,7 @@ function serve({ url, headers, body }, response) {
     return response.writeHead(200, { 'content-type': 'text/javascript' }).end(script);
   }
   if (url === '/style.css') return response.writeHead(200, { 'content-type': 'text/css' }).end();
+  if (url.startsWith('/late')) return void setTimeout(() => response.end(), 800);
   const pages = {
     '/': FORM,
     '/app': APP,
@@ -84,6 +85,8 @@ function serve({ url, headers, body }, response) {
     '/noisy': `<meta http-equiv=Content-Security-Policy content="img-src 'none'"><img src=/x.png>
       <iframe src=/private/frame></iframe><script>console.warn('careful', '${SESSIONS.alice}'); missing()</script>`,
     '/many': Array.from({ length: 12 }, (_, index) => `<img src=/image/${index}>`).join(''),
+    '/eager': `<button onmousedown="fetch('/late?1'); fetch('/late?2')"
+      onclick="for (const end = Date.now() + 300; Date.now() < end; );">Twice</button>`,
     '/long': Array.from({ length: 2000 }, (_, index) => `<p><a href=/item/${index}>Item ${index}</a>`).join(''),
     '/buster': `<script>window['top'].location = location.href</script>`,
     '/guarded': `<style id=hide>body { display: none }</style><body><script>
@@ -225,6 +228,11 @@ describe("the agent's tab", () => {
     expect(await text('snapshot_page', { find: 'item 1999' })).toMatch(/\ne\d+ link "Item 1999" \/item\/1999$/);
     expect(await go('/guarded')).toContain('"At /guarded"');
     expect(await go('/buster')).toContain('This page tries to leave the frame');
+  });
+
+  it('tells of a request that was still under way when the ceiling was reached', async () => {
+    const clicked = await act('click', refOf(await go('/eager'), 'Twice'), { max_requests: 1 });
+    expect(clicked).toMatch(/^Sent 1 request\. The page wanted to send more\.[^]*#\d+ GET \S+\/late\?\d 200/);
   });
 
   it('asks before a secret goes into another field, and holds an approval to the element that it named', async () => {

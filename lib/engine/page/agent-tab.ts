@@ -133,8 +133,11 @@ export class AgentTab {
     const before = tab.log.events.at(-1);
     const lease = await tab.lend(warrant);
     const { failure, settled } = await act()
-      .catch((error: unknown) => {
-        if (!(error instanceof NotNow) || this.#sent.length === 0 || tab.closed.aborted) throw error;
+      .catch(async (error: unknown) => {
+        if (!(error instanceof NotNow)) throw error;
+        // What the approval did cover may still be under way. The wait ends with the same refusal.
+        await tab.settle(SETTLING).catch(() => {});
+        if (this.#sent.length === 0 || tab.closed.aborted) throw error;
         return { failure: `The page wanted to send more. ${error.message}`, settled: true };
       })
       .finally(() => {
