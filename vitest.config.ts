@@ -30,7 +30,7 @@ const IDLE_TEST = 'tests/browser/idle.test.ts';
 const WAITING_TESTS = 'tests/browser/{replicas,recovery,faults,tasks,crawl}.test.ts';
 
 /** The server's tests run on both databases, but for those of a laptop's commands and files, and of the demo. */
-const WITHOUT_DATABASE = ['tests/server/{cli,demo,find-browser,migration,outside-settings}*'];
+const WITHOUT_DATABASE = ['tests/server/{cli,demo,find-browser,migration,outside-settings,shortcut}*'];
 
 export default defineConfig({
   test: {

@@ -1,6 +1,6 @@
 import { streamText, wrapLanguageModel } from 'ai';
 import type { AssistantContent, FinishReason, LanguageModelUsage } from 'ai';
-import { fetchModel } from './fetch.ts';
+import { connect } from './connect.ts';
 import { isOllamaChunk, ollamaWindow } from './ollama.ts';
 import { shapeRequest, type Question } from './request.ts';
 import type { ModelChoice } from './settings.ts';
@@ -28,9 +28,6 @@ export class CutOff extends Error {}
 // The SDK would print these among the command line's own output.
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
-/** Only a raw chunk shows that the server is Ollama, and asking for those doubles the parts of a reply. */
-const notOllama = new WeakSet<ModelChoice>();
-
 /** Asks once for one reply. No tool is run here. */
 export async function askModel(
   model: ModelChoice,
@@ -38,9 +35,7 @@ export async function askModel(
   onDelta: (delta: Delta) => void,
   signal: AbortSignal,
 ): Promise<ModelReply> {
-  const { provider, name, baseUrl, key } = model;
   const over = new AbortController();
-  const endpoint = { baseURL: baseUrl, apiKey: key, fetch: fetchModel, includeUsage: question.traits.extras };
   let byOllama: boolean | undefined;
   const middleware = tapStream((part) => {
     if (part.type === 'raw') byOllama ??= isOllamaChunk(part.rawValue);
@@ -49,11 +44,12 @@ export async function askModel(
   });
   const result = streamText({
     // A model object, never a name: the SDK sends names to its own gateway.
-    model: wrapLanguageModel({ model: await provider.connect(name, endpoint), middleware }),
-    ...shapeRequest(provider.api, question),
+    model: wrapLanguageModel({ model: await connect(model, question.traits.extras), middleware }),
+    ...shapeRequest(model.provider.api, question),
     // The caller retries, and tells the tester.
     maxRetries: 0,
-    include: { rawChunks: provider.api === 'chat-completions' && !notOllama.has(model) },
+    // The tap needs them.
+    include: { rawChunks: true },
     abortSignal: AbortSignal.any([signal, over.signal]),
     // Errors arrive in the stream too, and the default handler prints them along with the prompt.
     onError: () => {},
@@ -73,7 +69,6 @@ export async function askModel(
     const parts = (Array.isArray(content) ? content : []).map((part) =>
       part.type === 'tool-call' ? { ...part, input: calls.shift()?.input } : part,
     );
-    if (byOllama === false) notOllama.add(model);
     const window = byOllama ? await ollamaWindow(model, signal) : undefined;
     return { parts, finishReason, usage: await result.usage, window };
   } finally {

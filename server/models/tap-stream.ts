@@ -1,4 +1,6 @@
 import type { LanguageModelMiddleware } from 'ai';
+import { sieves } from './fetch.ts';
+import { Shortcut } from './shortcut.ts';
 
 type Streamed = Awaited<ReturnType<NonNullable<LanguageModelMiddleware['wrapStream']>>>;
 type Part = Streamed['stream'] extends ReadableStream<infer Item> ? Item : never;
@@ -11,8 +13,9 @@ type DeltaPart = Extract<Part, { type: 'text-delta' | 'reasoning-delta' }>;
 export function tapStream(watch: (part: Part) => void): LanguageModelMiddleware {
   return {
     async wrapStream({ doStream }) {
-      const { stream, ...rest } = await doStream();
-      const parts = joinDeltas(stream, watch);
+      const shortcut = new Shortcut();
+      const { stream, ...rest } = await sieves.run((piece) => shortcut.sift(piece), doStream);
+      const parts = joinDeltas(stream, watch, shortcut);
       const joined = new ReadableStream<Part>({
         async pull(controller): Promise<void> {
           const next = await parts.next();
@@ -25,19 +28,33 @@ export function tapStream(watch: (part: Part) => void): LanguageModelMiddleware 
   };
 }
 
-async function* joinDeltas(parts: AsyncIterable<Part>, watch: (part: Part) => void): AsyncGenerator<Part> {
+async function* joinDeltas(
+  parts: AsyncIterable<Part>,
+  watch: (part: Part) => void,
+  shortcut: Shortcut,
+): AsyncGenerator<Part> {
   let run: DeltaPart | undefined;
+  const onText = (delta: string): void => {
+    if (!run) return;
+    run.delta += delta;
+    watch({ ...run, delta });
+  };
   for await (const part of parts) {
     watch(part);
-    if (part.type === 'raw') continue;
+    if (part.type === 'raw') {
+      shortcut.onChunk();
+      continue;
+    }
     // One with the provider's annotations, such as a signature, goes on as it is.
     const plain = (part.type === 'text-delta' || part.type === 'reasoning-delta') && !part.providerMetadata;
+    shortcut.onPart(plain ? { text: part.delta, onText } : undefined);
     if (plain && run?.type === part.type && run.id === part.id) {
       run.delta += part.delta;
       continue;
     }
-    if (run) yield run;
+    const ended = run;
     run = plain ? { ...part } : undefined;
+    if (ended) yield ended;
     if (!plain) yield part;
   }
   if (run) yield run;
