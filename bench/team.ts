@@ -10,7 +10,7 @@ import { figure, heading, line, median, verdict } from './harness/report.ts';
 import { MAIN } from './harness/sidescope.ts';
 import { LoadClient, type Tally } from './team/client.ts';
 import { startPacedModel } from './team/model.ts';
-import { cpuSeconds, memoryMiB } from './team/processes.ts';
+import { cpuSeconds, memoryMiB, reserveCore } from './team/processes.ts';
 
 const CLIENTS = 1000;
 /** So a quarter of the accounts have a second browser, which is sent their events too. */
@@ -19,12 +19,22 @@ const STREAMING = 200;
 const REPLY_SECONDS = 30;
 const WARM_UP_SECONDS = 20;
 const SAMPLES = 40;
-/** The soak is for one replica. Two are measured for no longer than this. */
-const PAIR_SECONDS = 120;
+/** The soak is for one replica on a core of its own. Those that share the cores are measured for no longer than this. */
+const SHARED_SECONDS = 120;
+
+interface Setting {
+  replicaCount: number;
+  /** Otherwise PostgreSQL, the clients and the model take turns with the replicas. */
+  ownCore: boolean;
+  seconds: number;
+  chunksASecond: number;
+}
 
 export async function benchTeam(seconds: number, chunksASecond: number): Promise<void> {
-  await measure(1, seconds, chunksASecond);
-  await measure(2, Math.min(seconds, PAIR_SECONDS), chunksASecond);
+  await measure({ replicaCount: 1, ownCore: true, seconds, chunksASecond });
+  for (const replicaCount of [1, 2]) {
+    await measure({ replicaCount, ownCore: false, seconds: Math.min(seconds, SHARED_SECONDS), chunksASecond });
+  }
 }
 
 async function addBrowsers(databaseUrl: string): Promise<string[]> {
@@ -52,8 +62,10 @@ async function startReplica(
 function keepChatting(clients: readonly LoadClient[], tally: Tally, signal: AbortSignal): void {
   const idle = [...clients];
   async function work(slot: number): Promise<void> {
-    await sleep((slot / STREAMING) * WARM_UP_SECONDS * 500);
-    for (let seconds = REPLY_SECONDS * (0.5 + slot / STREAMING); !signal.aborted; seconds = REPLY_SECONDS) {
+    const start = (slot / STREAMING) * (WARM_UP_SECONDS / 2);
+    await sleep(start * 1000);
+    // The first replies end evenly over the length of one, so runs start at a steady rate from then on.
+    for (let seconds = REPLY_SECONDS * (0.5 + slot / STREAMING) - start; !signal.aborted; seconds = REPLY_SECONDS) {
       const client = idle.shift();
       await client?.chat(seconds);
       if (client) idle.push(client);
@@ -62,9 +74,11 @@ function keepChatting(clients: readonly LoadClient[], tally: Tally, signal: Abor
   for (let slot = 0; slot < STREAMING; slot++) work(slot).catch((error: unknown) => tally.faults.push(String(error)));
 }
 
-async function measure(replicaCount: number, seconds: number, chunksASecond: number): Promise<void> {
-  heading(`A team server: ${replicaCount} on PostgreSQL, ${CLIENTS} clients, ${STREAMING} streaming, for ${seconds} s`);
+async function measure({ replicaCount, ownCore, seconds, chunksASecond }: Setting): Promise<void> {
+  const where = ownCore ? 'a core of its own' : 'shared cores';
+  heading(`A team server: ${replicaCount} on ${where}, ${CLIENTS} clients, ${STREAMING} streaming, for ${seconds} s`);
   await using parts = new AsyncDisposableStack();
+  const core = parts.use(ownCore ? reserveCore() : undefined);
   const postgres = parts.adopt(await startPostgres({ durable: true }), (started) => started.stop());
   const tokens = await addBrowsers(postgres.url);
   const model = parts.use(await startPacedModel(chunksASecond));
@@ -74,6 +88,7 @@ async function measure(replicaCount: number, seconds: number, chunksASecond: num
     SIDESCOPE_MODEL_URL: `${model.origin}/v1`,
   };
   const replicas = await Promise.all(Array.from({ length: replicaCount }, () => startReplica(parts, env)));
+  for (const { pid } of replicas) core?.give(pid);
 
   const observer = parts.adopt(new Client(postgres.url), (client) => client.end());
   let notifications = 0;
