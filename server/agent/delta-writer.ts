@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import type { Delta } from '../models/ask.ts';
 
 /** Stores deltas one write at a time. Those that come meanwhile share the next write, so a busy server makes fewer. */
@@ -33,11 +32,7 @@ export class DeltaWriter {
 
   async #drain(): Promise<void> {
     try {
-      while (this.#waiting.length > 0) {
-        // SQLite writes without yielding, so this is the only chance for what has already arrived to join in.
-        await setImmediate();
-        await this.#write(this.#waiting.splice(0));
-      }
+      while (this.#waiting.length > 0) await this.#write(this.#waiting.splice(0));
     } catch (error) {
       this.#failed.abort(error);
     }

@@ -9,7 +9,7 @@ import { payloadReader, toPayloads } from './frames.ts';
 
 const EVERYONE = 'sidescope';
 const PREFIX = 'sidescope_replica_';
-/** Said by a replica that may have had news while it was cut off. */
+/** Said by a replica that may have had news while it was cut off, or took itself to be alone. */
 const JOINED = 'joined';
 const ROLL_CALL_MS = 1000;
 const REDIAL_MS = 500;
@@ -34,6 +34,8 @@ export class PostgresWire implements Wire {
   /** By channel. */
   readonly #outbox = new Map<string, Envelope[]>();
   #client: Client | undefined;
+  /** It knew of no other replica, and so kept something to itself. */
+  #withheld = false;
   #lastQuery: Promise<unknown> = Promise.resolve();
   #living: Promise<void> | undefined;
 
@@ -67,7 +69,11 @@ export class PostgresWire implements Wire {
 
   send(envelope: Envelope, to = EVERYONE): void {
     if (!this.connected) return;
-    if (to !== EVERYONE) this.#known.add(to);
+    if (to !== EVERYONE) this.#meet(to);
+    if (this.#known.size === 0 && envelope.topic !== JOINED) {
+      this.#withheld = true;
+      return;
+    }
     const idle = this.#outbox.size === 0;
     if (!this.#outbox.get(to)?.push(envelope)) this.#outbox.set(to, [envelope]);
     // A failure ends the connection, which everyone hears of.
@@ -117,6 +123,7 @@ export class PostgresWire implements Wire {
       throw error;
     }
     this.#client = client;
+    await this.#callRoll();
     this.send({ topic: JOINED, message: null });
     this.listener?.gap();
   }
@@ -131,8 +138,15 @@ export class PostgresWire implements Wire {
     this.listener?.gap();
   }
 
+  #meet(name: string): void {
+    this.#known.add(name);
+    if (!this.#withheld) return;
+    this.#withheld = false;
+    this.send({ topic: JOINED, message: null });
+  }
+
   #receive(sender: string, text: string): void {
-    this.#known.add(sender);
+    this.#meet(sender);
     try {
       const envelopes: Envelope[] = JSON.parse(text);
       for (const envelope of envelopes) {
@@ -159,7 +173,7 @@ export class PostgresWire implements Wire {
     const before = new Set(this.#known);
     const alive = new Set(await this.others());
     const gone = before.difference(alive);
-    for (const name of alive) this.#known.add(name);
+    for (const name of alive) this.#meet(name);
     for (const name of gone) this.#known.delete(name);
     if (gone.size > 0) this.listener?.gap();
   }

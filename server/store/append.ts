@@ -19,6 +19,9 @@ export function fenceOf(runId: string | null, attempt: number): string {
 /**
  * Numbers and stores the events of any number of sessions. Sessions are locked before counters, and counters in one
  * order, so two of these cannot deadlock. A counter stays locked until the commit, so its positions appear in order.
+ *
+ * The shape keeps PostgreSQL's work in step with the batch. With `key in`, it would scan all sessions. The last join has
+ * the same rows as an inner one, for which it would compare every pair.
  */
 function chainFor({ forUpdateIfFree }: Storage): Chain {
   const fence = sql`coalesce(run_id, '') || cast(run_attempt as text)`;
@@ -36,7 +39,7 @@ function chainFor({ forUpdateIfFree }: Storage): Chain {
           update sessions set sequence = sequence + wanted.added, updated_at = wanted.at
           from (select session_key, fence, count(*) as added, max(at) as at from batch group by 1, 2) as wanted
           where key = wanted.session_key and ${fence} = wanted.fence
-            and key in (select key from sessions where key in (select session_key from batch) ${forUpdateIfFree})
+            and key = (select key from sessions where key = wanted.session_key ${forUpdateIfFree})
           returning key as session_key, ${fence} as fence, account, sequence`,
       },
       {
@@ -53,7 +56,7 @@ function chainFor({ forUpdateIfFree }: Storage): Chain {
       insert into events (account, position, session_key, sequence, event)
       select account, position + 1 - row_number() over (partition by account order by place desc),
         session_key, sequence + 1 - row_number() over (partition by session_key order by place desc), event
-      from ${accepted} join counted using (account)
+      from ${accepted} full join counted using (account)
       returning account, position, session_key, sequence, event`,
   };
 }

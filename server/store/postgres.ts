@@ -7,9 +7,16 @@ import { DatabaseAway, type Chain, type Storage } from './storage.ts';
 /** How long PostgreSQL lets a replica that has fallen silent keep its locks, and its place among the replicas. */
 export const SILENCE_MS = 10_000;
 const POOL_SIZE = 10;
+/** Each connection parses and plans this many statements only once. Those with a list of values have no end. */
+const MOST_PREPARED = 300;
 
 /** Lost connections, a lack of resources, a shutdown, a deadlock, a silent transaction, and a primary turned standby. */
 const PASSING_FAILURE = /^(08|53|57P|40|25P03|25006)/;
+
+/** A newer replica has added a column since a statement was prepared. */
+const STALE_PLAN = 'RevalidateCachedQuery';
+
+const names = new Map<string, string>();
 
 export function clientConfig(url: string): ClientConfig {
   return {
@@ -65,14 +72,25 @@ function openPool(url: string): PostgresPool {
 }
 
 function adapt(client: PoolClient): PostgresPoolClient {
+  let stale = false;
+  const fail = (error: unknown): never => {
+    stale ||= error instanceof DatabaseError && error.routine === STALE_PLAN;
+    if (error instanceof DatabaseError && !stale && !PASSING_FAILURE.test(error.code ?? '')) throw error;
+    rethrowAway(error);
+  };
   // Kysely's type has an overload for cursors, which are not used here.
   // oxlint-disable-next-line typescript/no-explicit-any
-  const query = (text: unknown, values: readonly unknown[] = []): any =>
-    client.query(String(text), values.map(withoutNul)).catch((error: unknown) => {
-      if (error instanceof DatabaseError && !PASSING_FAILURE.test(error.code ?? '')) throw error;
-      rethrowAway(error);
-    });
-  return { query, release: (destroy) => client.release(destroy) };
+  const query = (given: unknown, values: readonly unknown[] = []): any => {
+    const text = String(given);
+    const name = values.length > 0 ? nameOf(text) : undefined;
+    return client.query({ name, text, values: values.map(withoutNul) }).catch(fail);
+  };
+  return { query, release: (destroy) => client.release(destroy || stale) };
+}
+
+function nameOf(text: string): string | undefined {
+  if (!names.has(text) && names.size < MOST_PREPARED) names.set(text, `s${names.size}`);
+  return names.get(text);
 }
 
 /** PostgreSQL's text cannot hold NUL. JSON escapes it, so this touches only titles and names. */

@@ -1,6 +1,6 @@
 import { EventType, type AGUIEvent } from '@ag-ui/core';
 import type { ModelMessage } from 'ai';
-import type { SelectQueryBuilder, UpdateQueryBuilder, UpdateResult } from 'kysely';
+import { sql, type SelectQueryBuilder, type UpdateQueryBuilder, type UpdateResult } from 'kysely';
 import type { CustomEvent } from '../../lib/protocol/events.ts';
 import type { Database, SessionRow, Tables } from './schema.ts';
 import { MAIN_THREAD, type Memory } from './session-state.ts';
@@ -60,17 +60,16 @@ export class ThreadEdit {
 
   /** Gives the turn's ordinal. The threads of a session share one count. */
   async addTurn(message: ModelMessage, image?: string): Promise<number> {
-    const all = this.#db.selectFrom('turns').select('ordinal').where('session_key', '=', this.#key.session_key);
-    const ordinal = ((await all.orderBy('ordinal', 'desc').limit(1).executeTakeFirst())?.ordinal ?? 0) + 1;
+    const all = this.#db.selectFrom('turns').where('session_key', '=', this.#key.session_key);
+    const ordinal = all.select(sql<number>`coalesce(max(ordinal), 0) + 1`.as('next'));
     const values = { ...this.#key, ordinal, role: message.role, message: JSON.stringify(message), image };
-    await this.#db.insertInto('turns').values(values).execute();
-    return ordinal;
+    return (await this.#db.insertInto('turns').values(values).returning('ordinal').executeTakeFirstOrThrow()).ordinal;
   }
 
   /** Reads no more than the model is given, however long the session is. */
   async turnsAfter(after: number): Promise<Turn[]> {
     const rows = await this.#turns()
-      .select((sql) => ['ordinal', 'image', 'folded', sql.fn.coalesce('folded', 'message').as('shown')])
+      .select((row) => ['ordinal', 'image', 'folded', row.fn.coalesce('folded', 'message').as('shown')])
       .where('ordinal', '>', after)
       .execute();
     return rows.map(({ ordinal, shown, folded, image }) => {
@@ -84,7 +83,7 @@ export class ThreadEdit {
       .clearOrderBy()
       .orderBy('ordinal', 'desc')
       .limit(count)
-      .select((sql) => sql.fn.coalesce('folded', 'message').as('shown'))
+      .select((row) => row.fn.coalesce('folded', 'message').as('shown'))
       .execute();
     return rows.map(({ shown }): ModelMessage => JSON.parse(shown)).toReversed();
   }
@@ -111,7 +110,7 @@ export class ThreadEdit {
   async dropTurnsFrom(ordinal: number): Promise<void> {
     await this.#db
       .deleteFrom('turns')
-      .where((sql) => sql.and(this.#key))
+      .where((row) => row.and(this.#key))
       .where('ordinal', '>=', ordinal)
       .execute();
   }
@@ -120,7 +119,7 @@ export class ThreadEdit {
     const row = await this.#db
       .selectFrom('memories')
       .select('memory')
-      .where((sql) => sql.and(this.#key))
+      .where((row) => row.and(this.#key))
       .executeTakeFirst();
     return row ? JSON.parse(row.memory) : { through: 0, tools: [] };
   }
@@ -143,7 +142,7 @@ export class ThreadEdit {
     const query = this.#db
       .selectFrom('calls')
       .select('call')
-      .where((sql) => sql.and(this.#key));
+      .where((row) => row.and(this.#key));
     return (await query.orderBy('ordinal').execute()).map(({ call }): PendingCall => JSON.parse(call));
   }
 
@@ -154,7 +153,7 @@ export class ThreadEdit {
   #turns(): SelectQueryBuilder<Tables, 'turns', object> {
     return this.#db
       .selectFrom('turns')
-      .where((sql) => sql.and(this.#key))
+      .where((row) => row.and(this.#key))
       .orderBy('ordinal');
   }
 

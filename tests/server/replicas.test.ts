@@ -31,6 +31,28 @@ describe.runIf(onPostgres)('two replicas', () => {
     expect(await second.read(await first.create({ id: 'shared' }))).toMatchObject({ id: 'shared' });
   });
 
+  test('hear each other at once, though the first had kept its news to itself', async () => {
+    const first = await serve();
+    const id = await first.create();
+    await first.request('PATCH', `/api/v1/sessions/${id}`, { title: 'Alone' });
+    const { events } = await (await serve({ dataDir: first.dataDir })).watch();
+    await first.request('PATCH', `/api/v1/sessions/${id}`, { title: 'Together' });
+    await until(() => events.length > 0);
+    expect(events).toMatchObject([{ id: `${id}:2`, value: { title: 'Together' } }]);
+  });
+
+  test('go on after a newer one has added a column', async () => {
+    const server = await serve();
+    const id = await server.create();
+    await server.read(id);
+    await query(await databaseFor(server.dataDir), 'alter table sessions add column newer text');
+    const statuses = [];
+    while (statuses.length < 12 && statuses.at(-1) !== 200) {
+      statuses.push((await server.request('GET', `/api/v1/sessions/${id}`)).status);
+    }
+    expect(statuses.filter((status) => status !== 503)).toEqual([200]);
+  });
+
   test('carry a call, a result far larger than a notification, and every event', async () => {
     const large = 'é\0😀\uD800'.repeat(200_000);
     const { here, there, peer, id } = await twoReplicas(ECHO, { echo: () => result(large) });
