@@ -7,12 +7,17 @@ const SNIFFED_BYTES = 1024;
 const encoder = new TextEncoder();
 const utf8 = new TextDecoder();
 
-/** An import reads each body as text twice more, for its secrets and for its filter. */
-const sources = new WeakMap<Bytes, string>();
+/** An import reads each body as text once more, for its secrets. */
+let sources = new WeakMap<Bytes, string>();
 
-/** Notes the text whose UTF-8 these bytes are, for as long as they live. */
+/** Notes the text whose UTF-8 these bytes are. */
 export function rememberSource(bytes: Bytes, text: string): void {
   if (text.isWellFormed() && !text.startsWith('\uFEFF')) sources.set(bytes, text);
+}
+
+/** Texts that lived until their bytes were stored would outlive the young heap, and cost full collections. */
+export function forgetSources(): void {
+  sources = new WeakMap();
 }
 
 export function textBody(text: string): Body {
@@ -53,6 +58,12 @@ export function bodyText(message: Message): string | undefined {
   if (bytes.length === 0) return '';
   const decoder = textDecoderOf(message);
   return (decoder === utf8 ? sources.get(bytes) : undefined) ?? decoder?.decode(bytes);
+}
+
+/** Like `bodyText`, but leaves a body in UTF-8 as its bytes. */
+export function bodyTextOrUtf8(message: Message): string | Bytes | undefined {
+  const decoder = textDecoderOf(message);
+  return decoder === utf8 ? message.body.bytes : decoder?.decode(message.body.bytes);
 }
 
 const strict = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });

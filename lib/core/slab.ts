@@ -1,8 +1,15 @@
 import { rememberSource } from './body-text.ts';
 import type { Bytes } from './exchange.ts';
+import { detached } from './memoized.ts';
+import type { Recurring } from './recurring.ts';
 
-const SLAB_BYTES = 1024 * 1024;
+/** Only as much of one as has been written to takes memory. */
+const SLAB_BYTES = 3 * 1024 * 1024;
 const MOST_SPARE_SLABS = 4;
+const LEAST_SLAB_USE = 512 * 1024;
+const SMALL_BUFFER_BYTES = 64 * 1024;
+const MOST_BYTES_A_UNIT = 3;
+const SAMPLE_LENGTH = 32;
 
 const encoder = new TextEncoder();
 /** Writing to fresh memory costs a page fault for every 4 KiB, which is more than the encoding does. */
@@ -12,24 +19,45 @@ export type Encode = (text: string) => Bytes;
 
 export const encodeUtf8: Encode = (text) => encoder.encode(text);
 
-/** Encodes texts as views of one buffer while it has room, which takes half the time of a buffer for each. */
-export function encodeIntoSlab(): Encode {
-  let free: Bytes | undefined;
+/** Room to fill, and later to `release`. It may hold old bytes. */
+export function borrow(size: number): Bytes {
+  if (size < LEAST_SLAB_USE || size > SLAB_BYTES) return new Uint8Array(size);
+  return new Uint8Array(spareSlabs.pop() ?? new ArrayBuffer(SLAB_BYTES), 0, size);
+}
+
+/** Encodes texts as views of shared buffers, which takes half the time of a buffer for each. */
+export function encodeSideBySide(size = SMALL_BUFFER_BYTES): Encode {
+  let free: Bytes = new Uint8Array();
   return (text) => {
-    if (text.length > (free?.length ?? SLAB_BYTES)) return encodeUtf8(text);
-    free ??= new Uint8Array(spareSlabs.pop() ?? new ArrayBuffer(SLAB_BYTES));
-    const { read, written } = encoder.encodeInto(text, free);
-    if (read < text.length) return encodeUtf8(text);
-    const bytes = free.subarray(0, written);
-    free = free.subarray(written);
-    rememberSource(bytes, text);
+    if (text.length * MOST_BYTES_A_UNIT > size) return encodeUtf8(text);
+    if (text.length * MOST_BYTES_A_UNIT > free.length) free = borrow(size);
+    const bytes = free.subarray(0, encoder.encodeInto(text, free).written);
+    free = free.subarray(bytes.length);
     return bytes;
   };
 }
 
-/** Frees the buffer behind these bytes, and empties every view of it. V8 would let 100 MiB of dead buffers pile up. */
-export function release({ buffer, length }: Bytes): void {
-  if (length === 0) return;
-  if (buffer.byteLength === SLAB_BYTES && spareSlabs.length < MOST_SPARE_SLABS) spareSlabs.push(buffer.transfer());
-  else buffer.transfer(0);
+/** For bodies, which are to be released together. One that keeps coming is encoded once, and has the same bytes each time. */
+export function encodeIntoSlab(recurring: Recurring<Bytes>): Encode {
+  const encode = encodeSideBySide(SLAB_BYTES);
+  return (text) => {
+    const sample = (): string =>
+      detached(`${text.length} ${text.slice(text.length / 2, text.length / 2 + SAMPLE_LENGTH)}`);
+    const kept = recurring.recall(sample, text, encodeUtf8);
+    const bytes = kept?.value ?? encode(text);
+    rememberSource(bytes, kept?.text ?? text);
+    return bytes;
+  };
+}
+
+export function isInSlab({ buffer, length }: Bytes): boolean {
+  return buffer.byteLength === SLAB_BYTES && length < SLAB_BYTES;
+}
+
+/** Takes back the slab behind these bytes, if it is one, and empties every view of it. */
+export function release(bytes: Bytes): void {
+  if (!isInSlab(bytes) || spareSlabs.length >= MOST_SPARE_SLABS) return;
+  const { buffer } = bytes;
+  // Once a web API has seen a buffer, Chromium's `transfer` copies it, and frees it only in a full collection.
+  spareSlabs.push(structuredClone(buffer, { transfer: [buffer] }));
 }

@@ -10,6 +10,9 @@ const RETRY_MS = 2000;
 const MOST_HELD_BYTES = 128 * 1024 * 1024;
 const RECORD_OVERHEAD_BYTES = 2048;
 
+/** Its secrets are known. */
+export type Learnt = TrafficRecord & { isLearnt: true };
+
 const heldSize = (exchange: NewExchange): number => weigh(exchange) + RECORD_OVERHEAD_BYTES;
 
 /** The one way into the traffic store. Secrets are learnt first, and what cannot be written yet is held and retried. */
@@ -35,13 +38,18 @@ export class History {
     return id;
   }
 
-  /** For a source that can be read again, so a failure is thrown and nothing is held. */
-  async load(records: readonly TrafficRecord[]): Promise<void> {
+  learn(records: readonly TrafficRecord[]): Learnt[] {
     const { vault } = this.#secrets;
-    for (const { exchange, messages = [] } of records) {
+    return records.map((record) => {
+      const { exchange, messages = [] } = record;
       vault.learn(exchange);
       for (const message of messages) vault.learnStreamMessage(exchange.request.url, message);
-    }
+      return Object.assign(record, { isLearnt: true } as const);
+    });
+  }
+
+  /** For a source that can be read again, so a failure is thrown and nothing is held. */
+  async load(records: readonly Learnt[]): Promise<void> {
     await this.#secrets.save();
     await this.#store.load(records);
     this.publish();

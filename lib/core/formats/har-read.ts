@@ -1,5 +1,6 @@
 import { isUtf8 } from '../body-text.ts';
 import type { Bytes } from '../exchange.ts';
+import { Recurring } from '../recurring.ts';
 import { type Encode, encodeIntoSlab } from '../slab.ts';
 import { readHarEntry } from './har-entry.ts';
 import { HarScanner, NOT_JSON, TOO_LARGE } from './har-scanner.ts';
@@ -26,8 +27,9 @@ function parseEntry(bytes: Bytes, encode: Encode): Reading | typeof NOT_JSON {
 /** The bodies of one group may share a buffer. */
 export async function* readHar(chunks: AsyncIterable<Bytes>): AsyncGenerator<Reading[]> {
   const scanner = new HarScanner();
+  const recurring = new Recurring<Bytes>();
   for await (const chunk of chunks) {
-    const encode = encodeIntoSlab();
+    const encode = encodeIntoSlab(recurring);
     const entries = scanner.push(chunk, (bytes) => parseEntry(bytes, encode));
     yield entries.map((entry) => (entry === NOT_JSON || entry === TOO_LARGE ? { skipped: SKIPPED[entry] } : entry));
   }

@@ -134,7 +134,7 @@ export function learnExchange(
     fresh('from', response),
     authorOf,
     record,
-    (text) => isTesters && repeats.isRepeat(`${mediaType(response.headers)} ${request.url}`, text),
+    (text) => isTesters && repeats.isRepeat(() => `${mediaType(response.headers)} ${request.url}`, text),
   );
 }
 

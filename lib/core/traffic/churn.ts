@@ -3,7 +3,7 @@ const BYTES_PER_COLLECTION = 2.5 * 1024 * 1024;
 const BALLAST_BYTES = 128 * 1024 * 1024;
 
 /**
- * Each byte of traffic that passes leaves several in dead strings and buffers, and V8 lets 100 MiB of those pile up.
+ * Decoded texts, and buffers that a web API has seen, are freed only by a full collection. V8 lets 100 MiB of them pile up.
  * A large buffer makes it collect sooner. That buffer is never written to, so it takes address space and no memory.
  */
 export class Churn {

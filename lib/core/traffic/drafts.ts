@@ -1,10 +1,12 @@
 import type { Bytes } from '../exchange.ts';
+import { encodeSideBySide } from '../slab.ts';
 import { type Content, contentTypeOf, isHeaders, NO_PART, type Part } from './part.ts';
 
 /** Smaller bodies are shared only within a pack: their digests would cost more memory than they save disk. */
 const DIGEST_BYTES = 4096;
 
-const encoder = new TextEncoder();
+/** An import gives the very same bytes, in a buffer of their own, for each copy of a body that keeps coming. */
+const hashes = new WeakMap<Bytes, Promise<ArrayBuffer>>();
 
 /** A new part, which gets its id once the pack's order is known. */
 export interface Draft {
@@ -18,8 +20,10 @@ export async function digestLargeBodies(contents: readonly (Content | undefined)
     .filter((content) => content !== undefined)
     .filter(({ kind, message }) => !isHeaders(kind) && message.body.bytes.length >= DIGEST_BYTES);
   const digests = large.map(async (content): Promise<[Content, string]> => {
-    const hash = new Uint8Array(await crypto.subtle.digest('SHA-256', content.message.body.bytes));
-    return [content, [hash.toBase64(), content.kind, contentTypeOf(content)].join(' ')];
+    const { bytes } = content.message.body;
+    const hash = hashes.get(bytes) ?? crypto.subtle.digest('SHA-256', bytes);
+    if (bytes.length === bytes.buffer.byteLength) hashes.set(bytes, hash);
+    return [content, [new Uint8Array(await hash).toBase64(), content.kind, contentTypeOf(content)].join(' ')];
   });
   return new Map(await Promise.all(digests));
 }
@@ -40,7 +44,9 @@ function isSameBody({ kind, contentType, bytes }: Part, content: Content): boole
 /** The distinct parts of one pack. */
 export class Drafts {
   readonly fresh: Draft[] = [];
-  readonly #byHeaders = new Map<string, Draft>();
+  readonly #requestHeaders = new Map<string, Draft>();
+  readonly #responseHeaders = new Map<string, Draft>();
+  readonly #encode = encodeSideBySide();
   readonly #byHash = new Map<number, Draft>();
   readonly #byDigest: Map<string, Draft>;
   readonly #stored: ReadonlyMap<string, number>;
@@ -55,8 +61,8 @@ export class Drafts {
     const { headers, body } = content.message;
     if (isHeaders(content.kind)) {
       const json = JSON.stringify(headers);
-      const key = content.kind + json;
-      return this.#byHeaders.get(key) ?? this.#add(this.#byHeaders, key, content, encoder.encode(json));
+      const known = content.kind === 'req.header' ? this.#requestHeaders : this.#responseHeaders;
+      return known.get(json) ?? this.#add(known, json, content, this.#encode(json));
     }
     if (digest !== undefined) {
       const id = this.#stored.get(digest);

@@ -23,30 +23,75 @@ function hash(gram: number): number {
   return Math.imul(gram, MULTIPLIER) >>> (32 - HASH_BITS);
 }
 
-/** For each UTF-16 unit that has been met and folds to a single unit, that unit. It spares a folded copy of every text. */
+/** For ASCII, and each unit that has been met and folds to a single one, that one. It spares a folded copy of every text. */
 const FOLDED = new Uint16Array(0x1_00_00);
+for (let code = 0; code < 0x80; code++) FOLDED[code] = codeAt(foldCase(String.fromCharCode(code)), 0);
 
-function addGram(filter: Bytes, gram: number): number {
-  const bit = hash(gram) & (filter.length * 8 - 1);
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+
+function maskOf(filter: Bytes): number {
+  return (filter.length * 8 - 1) | 0;
+}
+
+function addGram(filter: Bytes, mask: number, gram: number): number {
+  const bit = hash(gram) & mask;
   filter[bit >>> 3] = (filter[bit >>> 3] ?? 0) | (1 << (bit & 7));
   return gram;
 }
 
-function addText(filter: Bytes, text: string): void {
-  let gram = 0;
+/** Goes on from the gram `before`, and gives the last. */
+function addText(filter: Bytes, text: string, before = 0): number {
+  const mask = maskOf(filter);
+  let gram = before;
   for (let index = 0, { length } = text; index < length; index++) {
     const known = FOLDED[codeAt(text, index)] ?? 0;
     if (known !== 0) {
-      gram = addGram(filter, shift(gram, known));
+      gram = addGram(filter, mask, shift(gram, known));
       continue;
     }
     const character = String.fromCodePoint(text.codePointAt(index) ?? 0);
     const folded = foldCase(character);
     const isSimple = folded.length === 1 && character.length === 1 && character.isWellFormed();
     if (isSimple) FOLDED[codeAt(character, 0)] = codeAt(folded, 0);
-    for (let unit = 0; unit < folded.length; unit++) gram = addGram(filter, shift(gram, codeAt(folded, unit)));
+    for (let unit = 0; unit < folded.length; unit++) gram = addGram(filter, mask, shift(gram, codeAt(folded, unit)));
     index += character.length - 1;
   }
+  return gram;
+}
+
+/** The same for a text's bytes, which spares decoding them. What is not in `FOLDED` is decoded, up to the next ASCII. */
+function addUtf8(filter: Bytes, bytes: Bytes): void {
+  const [mask, folded, length] = [maskOf(filter), FOLDED, bytes.length | 0];
+  let gram = 0;
+  for (let at = 0; at < length;) {
+    // Nearly every imported byte passes through this loop, which is twice as fast for being bare.
+    for (; at < length; at++) {
+      const byte = bytes[at] ?? 0;
+      if (byte >= 0x80) break;
+      gram = (gram << 8) | (folded[byte] ?? 0);
+      addGram(filter, mask, gram);
+    }
+    if (at === length) return;
+    const start = at;
+    const known = folded[unitAt(bytes, at)] ?? 0;
+    if (known === 0) {
+      while (at < length && (bytes[at] ?? 0) >= 0x80) at++;
+      gram = addText(filter, decoder.decode(bytes.subarray(start, at)), gram);
+    } else {
+      gram = addGram(filter, mask, shift(gram, known));
+      at += (bytes[at] ?? 0) < 0xe0 ? 2 : 3;
+    }
+  }
+}
+
+/** 0 unless the bytes from here are the shortest form of one UTF-16 unit, in two or three. */
+function unitAt(bytes: Bytes, at: number): number {
+  const first = bytes[at] ?? 0;
+  const second = (bytes[at + 1] ?? 0) ^ 0x80;
+  if (first < 0xe0) return first >= 0xc2 && second < 0x40 ? ((first & 0x1f) << 6) | second : 0;
+  const third = (bytes[at + 2] ?? 0) ^ 0x80;
+  const unit = ((first & 0x0f) << 12) | (second << 6) | third;
+  return first < 0xf0 && (second | third) < 0x40 && unit >= 0x800 ? unit : 0;
 }
 
 function shrink(filter: Bytes): Bytes {
@@ -61,17 +106,20 @@ function shrink(filter: Bytes): Bytes {
   return bitsSet > half.length * 8 * MAX_FILL ? filter : shrink(half);
 }
 
-/** Holds the texts in their case-folded form, and spends at most about one bit a character. */
-export function buildFilter(texts: readonly string[]): Bytes {
+/** Holds the texts, each a string or its UTF-8, in their case-folded form. It spends at most about one bit a character. */
+export function buildFilter(texts: readonly (string | Bytes)[]): Bytes {
   const characters = texts.reduce((sum, text) => sum + text.length, 0);
   const bytes = 2 ** Math.round(Math.log2(characters / 8));
   const filter = new Uint8Array(Math.min(MAX_BYTES, Math.max(MIN_BYTES, bytes)));
-  for (const text of texts) addText(filter, text);
+  for (const text of texts) {
+    if (typeof text === 'string') addText(filter, text);
+    else addUtf8(filter, text);
+  }
   return shrink(filter);
 }
 
 export function mayHold(filter: Bytes, literal: string): boolean {
-  const mask = filter.length * 8 - 1;
+  const mask = maskOf(filter);
   let gram = 0;
   for (let index = 0; index < literal.length; index++) {
     gram = shift(gram, literal.charCodeAt(index));

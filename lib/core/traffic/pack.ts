@@ -1,6 +1,7 @@
+import { bodyTextOrUtf8 } from '../body-text.ts';
 import type { Bytes } from '../exchange.ts';
 import { buildFilter } from './gram-filter.ts';
-import { contentText, decodePart, type Part, type PartKind } from './part.ts';
+import { contentText, decodePart, isHeaders, type Part, type PartKind } from './part.ts';
 
 const BLOCK_CHARACTERS = 128 * 1024;
 
@@ -34,14 +35,15 @@ export interface NewPack {
 
 function buildBlocks(firstPart: number, parts: readonly (Part | undefined)[]): Block[] {
   const blocks: Block[] = [];
-  let open: (Omit<Block, 'filter'> & { texts: string[]; characters: number }) | undefined;
+  let open: (Omit<Block, 'filter'> & { texts: (string | Bytes)[]; characters: number }) | undefined;
   const close = (): void => {
     if (open) blocks.push({ kind: open.kind, from: open.from, to: open.to, filter: buildFilter(open.texts) });
     open = undefined;
   };
   for (const [slot, part] of parts.entries()) {
     if (!part) continue;
-    const text = contentText(part.content ?? decodePart(part));
+    const content = part.content ?? decodePart(part);
+    const text = isHeaders(part.kind) ? contentText(content) : bodyTextOrUtf8(content.message);
     if (text === undefined || part.kind !== open?.kind) close();
     if (text === undefined) continue;
     open ??= { kind: part.kind, from: firstPart + slot, to: 0, texts: [], characters: 0 };

@@ -41,6 +41,6 @@ export async function takeDevtoolsEntries(workspace: Workspace, given: readonly 
   const fresh = (await withoutStored(workspace.traffic, entries)).map(({ exchange, ...rest }): Entry => {
     return { ...rest, exchange: { ...exchange, source: 'browser', remarks: [REMARK, ...(exchange.remarks ?? [])] } };
   });
-  await workspace.history.load(fresh);
+  await workspace.history.load(workspace.history.learn(fresh));
   return fresh.length;
 }

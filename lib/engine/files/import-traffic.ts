@@ -1,3 +1,4 @@
+import { forgetSources } from '../../core/body-text.ts';
 import { errorMessage } from '../../core/errors.ts';
 import type { ImportReport } from '../../core/files-api.ts';
 import { DamagedFile, type Reading } from '../../core/formats/reading.ts';
@@ -7,6 +8,7 @@ import { weigh } from '../../core/traffic/history.ts';
 import type { TrafficRecord } from '../../core/traffic/store.ts';
 import { release } from '../../core/slab.ts';
 import { sleep } from '../../core/waiting.ts';
+import type { Learnt } from '../history.ts';
 import type { Workspace } from '../workspace.ts';
 import { BatchWriter } from './batch-writer.ts';
 
@@ -24,7 +26,7 @@ export async function importTraffic(
   signal: AbortSignal,
 ): Promise<ImportReport> {
   const tally = new Tally(scope);
-  const writer = new BatchWriter<TrafficRecord>(async (records) => {
+  const writer = new BatchWriter<Learnt>(async (records) => {
     await history.load(records);
     for (const { exchange } of records) {
       release(exchange.request.body.bytes);
@@ -36,7 +38,8 @@ export async function importTraffic(
       for await (const group of readings) {
         if (signal.aborted) break;
         for (const reading of group) tally.note(reading);
-        const records = group.filter((reading) => 'exchange' in reading);
+        const records = history.learn(group.filter((reading) => 'exchange' in reading));
+        forgetSources();
         await writer.add(
           records,
           records.reduce((sum, record) => sum + sizeOf(record), 0),

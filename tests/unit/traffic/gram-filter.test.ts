@@ -13,3 +13,23 @@ test('a filter holds its texts as they fold, whatever their letters', async () =
   };
   await fc.assert(fc.asyncProperty(fc.array(text), check), { seed: 9, numRuns: 500 });
 });
+
+test('bytes set the bits that their text does, even where they are not valid UTF-8', async () => {
+  const letters = Array.from('aZ\0éÉİßΣ東K😀\uFEFF', (letter) => [...Buffer.from(letter)]);
+  const broken = [
+    [0x80],
+    [0xc1, 0xa1],
+    [0xc3],
+    [0xe0, 0x83, 0xa9],
+    [0xe6, 0x9d],
+    [0xed, 0xa0, 0x80],
+    [0xf6, 0x9d, 0xb1],
+  ];
+  const piece = fc.oneof(fc.constantFrom(...letters, ...broken), fc.array(fc.nat(255), { maxLength: 3 }));
+  const padding = ' '.repeat(16_000);
+  const check = (pieces) => {
+    const bytes = Uint8Array.from(pieces.flat());
+    expect(buildFilter([bytes, padding])).toEqual(buildFilter([Buffer.from(bytes).toString(), padding]));
+  };
+  await fc.assert(fc.asyncProperty(fc.array(piece), check), { seed: 9, numRuns: 1000 });
+});
