@@ -6,8 +6,8 @@ export interface Lens {
   readonly revision: number;
   url(url: string): string;
   headers(headers: readonly Header[]): Header[];
-  /** The masked `bodyText` of a message: `undefined` for a binary body. */
-  body(message: Message): string | undefined;
+  /** The masked `bodyText` of a message: `undefined` for a binary body. A caller who has that text may give it. */
+  body(message: Message, text?: string): string | undefined;
   /** Text with no known structure. Masking text that is already masked changes nothing. */
   text(text: string): string;
 }

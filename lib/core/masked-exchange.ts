@@ -45,7 +45,7 @@ export function withoutSlices(lens: Lens): Lens {
     },
     url: (url) => lens.url(url),
     headers: (headers) => lens.headers(headers),
-    body: (message) => (isSlice(message) ? '' : lens.body(message)),
+    body: (message, text) => (isSlice(message) ? '' : lens.body(message, text)),
     text: (text) => lens.text(text),
   };
 }

@@ -32,7 +32,7 @@ export function writeBody(message: Message, lens: Lens | undefined): WrittenBody
   const _incomplete = incomplete && (lens?.text(incomplete) ?? incomplete);
   if (size === 0) return incomplete ? { size: -1, _incomplete } : { size, text: '' };
   const text = bodyText(message);
-  const masked = lens ? lens.body(message) : text;
+  const masked = lens ? lens.body(message, text) : text;
   // The lens blanks a byte range, in which secrets cannot be recognised.
   if (masked === '' && text !== '') return { size, _incomplete: WITHHELD };
   if (masked !== undefined && masked !== text) {

@@ -43,8 +43,7 @@ export class MaskingLens implements Lens {
     return revision === this.revision ? masked : this.headers(headers);
   }
 
-  body(message: Message): string | undefined {
-    const text = bodyText(message);
+  body(message: Message, text = bodyText(message)): string | undefined {
     return text ? this.#mask(text, findInBody(message.headers, text)) : text;
   }
 

@@ -3,7 +3,7 @@ import { decodeLayer, MAX_LAYERS, moveToSource } from './escapes.ts';
 import { type Form, formsOf, plain } from './forms.ts';
 import type { Span } from './handle.ts';
 import type { Secret } from './secret.ts';
-import { WindowTable } from './window-table.ts';
+import { filterBits, WindowTable } from './window-table.ts';
 
 type Indexed = Pick<Secret, 'id' | 'value' | 'masked'>;
 
@@ -92,7 +92,7 @@ export class ValueIndex {
       const stride = Math.ceil((text.length - window + 1) / ANCHORS_TRIED);
       let anchor = text.length;
       let key = keyAt(text, anchor);
-      while (anchor - stride >= window && table.mayHold(key) && table.next(key) !== 0) {
+      while (anchor - stride >= window && table.next(key) !== 0) {
         anchor -= stride;
         key = keyAt(text, anchor);
       }
@@ -113,13 +113,15 @@ export class ValueIndex {
   }
 
   #scan(text: string, shift: number, matches: Match[]): void {
-    const table = this.#table;
+    const { words, shift: wordShift } = this.#table.filter;
     let steps = text.length * STEPS_PER_CHARACTER + SPARE_STEPS;
     let hash = 0;
-    for (let at = 0; at < text.length; at++) {
+    for (let at = 0, { length } = text; at < length; at++) {
       hash = roll(hash, shift, codeAt(text, at));
-      if (!table.mayHold(keyOf(hash))) continue;
-      steps -= this.#compare(keyOf(hash), text, at + 1, matches);
+      const key = keyOf(hash);
+      const word = words[key >>> wordShift] ?? 0;
+      if (word === 0 || (filterBits(key) & ~word) !== 0) continue;
+      steps -= this.#compare(key, text, at + 1, matches);
       if (steps < 0 || matches.length > MAX_MATCHES) throw new TooManyMatches();
     }
   }

@@ -1,5 +1,6 @@
 const FIELDS = 4;
-const FILTER_WORD_BITS = 18;
+const FILTER_WORDS_PER_HEAD = 4;
+const MOST_FILTER_WORDS = 2 ** 18;
 
 /**
  * A multimap from a 32-bit hash to pairs of integers. It is asked about every character of every masked text and may
@@ -7,14 +8,14 @@ const FILTER_WORD_BITS = 18;
  */
 export class WindowTable {
   size = 0;
-  readonly #filter = new Int32Array(2 ** FILTER_WORD_BITS);
+  #filter = new Int32Array(1024 * FILTER_WORDS_PER_HEAD);
   #heads = new Int32Array(1024);
   /** Hash, next entry, and the pair. Entries count from 1, so that 0 ends a chain. */
   #entries = new Int32Array(1024 * FIELDS);
 
-  mayHold(hash: number): boolean {
-    const bits = filterBits(hash);
-    return ((this.#filter[hash >>> (32 - FILTER_WORD_BITS)] ?? 0) & bits) === bits;
+  /** A hash is in the table only if `word & filterBits(hash)` is all of those bits, for the word at `hash >>> shift`. */
+  get filter(): { words: Int32Array; shift: number } {
+    return { words: this.#filter, shift: shiftFor(this.#filter) };
   }
 
   add(hash: number, first: number, second: number): void {
@@ -24,13 +25,11 @@ export class WindowTable {
     this.#entries[at + 2] = first;
     this.#entries[at + 3] = second;
     this.#link(this.size);
-    const word = hash >>> (32 - FILTER_WORD_BITS);
-    this.#filter[word] = (this.#filter[word] ?? 0) | filterBits(hash);
   }
 
   /** The next entry with this hash after the one given, or the first. 0 when there is none. */
   next(hash: number, after = 0): number {
-    let entry = after === 0 ? (this.#heads[this.#bucket(hash)] ?? 0) : this.#field(after, 1);
+    let entry = after === 0 ? (this.#heads[hash >>> shiftFor(this.#heads)] ?? 0) : this.#field(after, 1);
     while (entry !== 0 && this.#field(entry, 0) !== hash) entry = this.#field(entry, 1);
     return entry;
   }
@@ -43,12 +42,10 @@ export class WindowTable {
     return this.#entries[entry * FIELDS + index] ?? 0;
   }
 
-  #bucket(hash: number): number {
-    return hash >>> (Math.clz32(this.#heads.length) + 1);
-  }
-
   #link(entry: number): void {
-    const bucket = this.#bucket(this.#field(entry, 0));
+    const hash = this.#field(entry, 0);
+    const [bucket, word] = [hash >>> shiftFor(this.#heads), hash >>> shiftFor(this.#filter)];
+    this.#filter[word] = (this.#filter[word] ?? 0) | filterBits(hash);
     this.#entries[entry * FIELDS + 1] = this.#heads[bucket] ?? 0;
     this.#heads[bucket] = entry;
   }
@@ -58,10 +55,16 @@ export class WindowTable {
     entries.set(this.#entries);
     this.#entries = entries;
     this.#heads = new Int32Array(this.#heads.length * 2);
+    this.#filter = new Int32Array(Math.min(this.#heads.length * FILTER_WORDS_PER_HEAD, MOST_FILTER_WORDS));
     for (let entry = 1; entry <= this.size; entry++) this.#link(entry);
   }
 }
 
-function filterBits(hash: number): number {
+/** A place is a hash's first bits. The length is a power of two. */
+function shiftFor({ length }: Int32Array): number {
+  return Math.clz32(length) + 1;
+}
+
+export function filterBits(hash: number): number {
   return (1 << hash) | (1 << (hash >>> 5)) | (1 << (hash >>> 9));
 }

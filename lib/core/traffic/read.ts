@@ -1,4 +1,5 @@
 import type { Exchange } from '../exchange.ts';
+import { release } from '../slab.ts';
 import type { ByteRange } from './disk.ts';
 import type { History } from './history.ts';
 import { type Pack, partFrom, partOffset, partSize } from './pack.ts';
@@ -66,7 +67,7 @@ export async function readExchanges(history: History, ids: readonly number[]): P
     // Some of the rows were removed meanwhile.
     return readExchanges(history, ids);
   }
-  return entries.map((entry) => {
+  const exchanges = entries.map((entry) => {
     const exchange =
       'parts' in entry
         ? toExchange(
@@ -77,6 +78,8 @@ export async function readExchanges(history: History, ids: readonly number[]): P
     const annotation = history.annotations.get(entry.id);
     return annotation ? { ...exchange, annotation } : exchange;
   });
+  for (const { bytes } of parts.values()) release(bytes);
+  return exchanges;
 }
 
 function storedSize(history: History, id: number): number {

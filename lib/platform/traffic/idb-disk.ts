@@ -1,5 +1,6 @@
 import { type DBSchema, deleteDB, type IDBPDatabase, type IDBPTransaction, openDB, type StoreNames } from 'idb';
 import type { Annotation, Bytes, Exchange, StreamMessage } from '../../core/exchange.ts';
+import { borrow } from '../../core/slab.ts';
 import type { ByteRange, Change, Counters, Disk } from '../../core/traffic/disk.ts';
 import type { Pack } from '../../core/traffic/pack.ts';
 import type { Segment } from '../../core/traffic/segment.ts';
@@ -45,6 +46,14 @@ function toBlob(parts: Bytes[]): Blob {
     size += part.length;
   }
   return new Blob([joining.subarray(0, size)]);
+}
+
+/** `arrayBuffer` would take fresh memory each time. */
+async function readBlob(blob: Blob): Promise<Bytes> {
+  const reader = blob.stream().getReader({ mode: 'byob' });
+  const { value } = await reader.read(borrow(blob.size), { min: blob.size });
+  if (value?.length !== blob.size) throw new Error('Stored traffic could not be read in full.');
+  return value;
 }
 
 function* requestsFor(
@@ -141,10 +150,7 @@ class IdbDisk implements Disk {
 
   async readPack(key: number, ranges: readonly ByteRange[]): Promise<Bytes[] | undefined> {
     const blob = await this.#database.get('packBytes', key);
-    return (
-      blob &&
-      Promise.all(ranges.map(async ({ start, end }) => new Uint8Array(await blob.slice(start, end).arrayBuffer())))
-    );
+    return blob && Promise.all(ranges.map(({ start, end }) => readBlob(blob.slice(start, end))));
   }
 
   async readChunk({ exchangeId, first }: Chunk): Promise<StreamMessage[]> {

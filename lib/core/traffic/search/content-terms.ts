@@ -1,4 +1,4 @@
-import { release } from '../../slab.ts';
+import { isInSlab, release } from '../../slab.ts';
 import { Churn } from '../churn.ts';
 import type { Pack } from '../pack.ts';
 import {
@@ -20,7 +20,7 @@ import { filterRows, type RowTest, type Run, type Selection, sightOf } from './r
 import { NO, UNKNOWN, YES } from './view.ts';
 
 /** Reads that are under way while one result is being scanned. */
-const PACKS_AHEAD = 3;
+const PACKS_AHEAD = 2;
 const CHUNKS_AHEAD = 16;
 
 const POSSIBLE = 1;
@@ -95,6 +95,7 @@ export async function matchParts(run: Run, selection: Selection, matcher: Matche
 
   const churn = new Churn();
   const judge = (id: number, part: Part): Verdict => {
+    churn.count(part.bytes.length);
     const content = decodePart(part);
     if (plain[id] === YES) return matcher.matches(contentText(content));
     return matchContent(run, matcher, content, () => (plain[id] = YES));
@@ -102,7 +103,7 @@ export async function matchParts(run: Run, selection: Selection, matcher: Matche
   const groups = run.packs.map((pack) => wantedIn(pack, marks)).filter((ids) => ids.length > 0);
   for await (const parts of readAhead(groups, PACKS_AHEAD, (ids) => readParts(history, ids))) {
     for (const [id, part] of parts) {
-      churn.count(part.bytes.length);
+      if (!isInSlab(part.bytes)) churn.count(part.bytes.length);
       const verdict = matcher.mayMatchPart(part) && judge(id, part);
       verdicts[id] = (typeof verdict === 'boolean' ? verdict : await verdict) ? YES : NO;
       if (pace.due) await pace.pause();

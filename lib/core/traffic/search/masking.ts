@@ -13,7 +13,7 @@ export function spansOnly(raw: string | undefined, masked: string): string {
 
 /** The masked form of `raw`, which is the content's text. */
 export function maskContent(lens: Lens, { kind, message }: Content, raw: string): string {
-  if (!isHeaders(kind)) return spansOnly(raw, lens.body(message) ?? '');
+  if (!isHeaders(kind)) return spansOnly(raw, lens.body(message, raw) ?? '');
   return headerText(
     lens.headers(message.headers).map(([name, value], index) => {
       const [rawName, rawValue] = message.headers[index] ?? [];

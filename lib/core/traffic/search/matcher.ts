@@ -1,7 +1,7 @@
 import { decoderFor } from '../../body-text.ts';
 import { ByteFinder } from '../../byte-finder.ts';
 import type { Bytes } from '../../exchange.ts';
-import { foldCase } from '../../query/fold.ts';
+import { foldCase, foldedIncludes } from '../../query/fold.ts';
 import { type Literals, satisfies, waive } from '../../query/literals.ts';
 import type { Pattern } from '../../query/pattern.ts';
 import type { Needle } from '../../query/query.ts';
@@ -64,7 +64,7 @@ export class Matcher {
 
   /** Whether some part of this raw text could match once it is masked. */
   mayMatchMasked(raw: string): boolean {
-    return holds(raw, this.#rawLiterals);
+    return satisfies(this.#rawLiterals, foldedIncludes(raw));
   }
 
   /** A pattern's literals are demanded here too, so that the shortcuts above can never change an answer. */
@@ -83,17 +83,10 @@ export class Matcher {
   }
 }
 
-function holds(text: string, literals: Literals): boolean {
-  let folded: string | undefined;
-  return satisfies(literals, (literal) =>
-    (NUMBER.test(literal) ? text : (folded ??= foldCase(text))).includes(literal),
-  );
-}
-
 function holdsOutsideHandles(text: string, literals: Literals): boolean {
-  let folded: string | undefined;
+  const includes = foldedIncludes(text);
   return satisfies(literals, (literal) => {
-    if (!(folded ??= foldCase(text)).includes(literal)) return false;
-    return !NUMBER.test(literal) || folded.replace(HANDLE_NUMBER, '').includes(literal);
+    if (!includes(literal)) return false;
+    return !NUMBER.test(literal) || foldCase(text).replace(HANDLE_NUMBER, '').includes(literal);
   });
 }

@@ -39,18 +39,39 @@ export async function filterRows(
   const passed = new Uint8Array(selection.length);
   for (const segment of segments) {
     const { ids } = segment;
-    const test = ids.some((id) => selection[id]) ? testFor(segment) : undefined;
+    const isUsed = selection.subarray(ids[0], (ids.at(-1) ?? 0) + 1).includes(1);
+    const test = isUsed ? testFor(segment) : undefined;
     if (pace.due) await pace.pause();
     if (!test) continue;
-    for (let index = 0, tested = 0; index < ids.length; index++) {
-      const id = ids[index] ?? 0;
-      if (!selection[id]) continue;
-      const verdict = test(index, id);
-      if (typeof verdict === 'boolean' ? verdict : await verdict) passed[id] = 1;
-      if (costly && ++tested % ROWS_BETWEEN_CLOCKS === 0 && pace.due) await pace.pause();
+    for (let index = 0; index < ids.length;) {
+      const stop = testRows(ids, index, selection, passed, test, costly ? ROWS_BETWEEN_CLOCKS : ids.length);
+      if (stop.pending && (await stop.pending)) passed[ids[stop.next - 1] ?? 0] = 1;
+      if (pace.due) await pace.pause();
+      index = stop.next;
     }
   }
   return passed;
+}
+
+/** Stops after `most` rows, or after one whose verdict must be waited for. In an async function, this loop is slow. */
+function testRows(
+  ids: Uint32Array,
+  from: number,
+  selection: Selection,
+  passed: Selection,
+  test: RowTest,
+  most: number,
+): { next: number; pending?: Promise<boolean> } {
+  let index = from;
+  for (let left = most; left > 0 && index < ids.length; index++) {
+    const id = ids[index] ?? 0;
+    if (!selection[id]) continue;
+    const verdict = test(index, id);
+    if (verdict === true) passed[id] = 1;
+    else if (verdict !== false) return { next: index + 1, pending: verdict };
+    left--;
+  }
+  return { next: index };
 }
 
 /** Rows out of scope are never masked or read, so that not even the time a search takes depends on their text. */
