@@ -31,7 +31,8 @@ export const searchTraffic: Handler<'search_traffic'> = async ({ query: text, li
   if (Number.isNaN(before)) throw new Error('That cursor is not from search_traffic. Leave it out to start again.');
   const query = parseQuery(text);
   const ids = await traffic.search(query);
-  if (ids.length === 0 && /\S\s+\S/.test(text)) return '0 matches\nEvery term must match. Try fewer terms.';
+  if (ids.length === 0 && query.kind === 'and' && query.parts.length > 1)
+    return '0 matches\nEvery term must match. Try fewer terms.';
   const start = ids.findIndex((id) => id < before);
   const rest = start < 0 ? new Uint32Array() : ids.subarray(start);
 

@@ -59,14 +59,15 @@ export async function surveyScripts(survey: ScriptSurvey, exchange: MaskedExchan
   add(survey.sourceMaps, headerValue(response.headers, 'sourcemap') ?? headerValue(response.headers, 'x-sourcemap'));
 
   for (const source of sources) {
-    const key = `${library !== undefined && !isPage} ${source}`;
-    if (survey.sources.get(key)) survey.partlyRead.add(id);
-    if (survey.sources.has(key)) continue;
+    const isLibrary = library !== undefined && !isPage;
+    const key = source.length <= LONGEST_REMEMBERED && `${isLibrary} ${source}`;
+    if (key && survey.sources.get(key)) survey.partlyRead.add(id);
+    if (key && survey.sources.has(key)) continue;
     if (pace.due) await pace.pause();
     const { addresses, parameters, libraries, sourceMap, isPartial } = await readScript(source, pace);
     for (const { kind, method, address } of addresses) {
       const isNoise =
-        (kind === 'mention' && library !== undefined && !isPage) ||
+        (kind === 'mention' && isLibrary) ||
         MEDIA_FILE.test(address) ||
         /^https?:\/\/(?:www\.)?w3\.org\//.test(address);
       if (!isNoise) add(survey.addresses[kind], method ? `${method} ${address}` : address);
@@ -75,6 +76,6 @@ export async function surveyScripts(survey: ScriptSurvey, exchange: MaskedExchan
     for (const name of libraries) add(survey.libraries, name);
     add(survey.sourceMaps, sourceMap === 'data:' ? `built into #${id}` : sourceMap);
     if (isPartial) survey.partlyRead.add(id);
-    if (source.length <= LONGEST_REMEMBERED) survey.sources.set(detached(key), isPartial);
+    if (key) survey.sources.set(detached(key), isPartial);
   }
 }

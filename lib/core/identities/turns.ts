@@ -1,4 +1,5 @@
 import type { HttpRequest } from '../exchange.ts';
+import { memoized } from '../memoized.ts';
 import { kindOfName, snakeCase } from '../secrets/names.ts';
 import { fieldsOf } from './places.ts';
 
@@ -7,11 +8,11 @@ const SIGN_IN =
   /(?:^|_)(?:(?:log|sign)_?(?:in|on|up)|register|o?auth|authenticate|sso|saml|oidc|callback|impersonate|switch|sessions?$|tokens?$)(?:_|$)/;
 const LOGIN_FIELD = /(?:^|_)(?:u|user|user_?name|user_?id|login|log|e?_?mail|account|identifier|name)$/;
 
-function wordsOf(url: string): string {
+const wordsOf = memoized((url): string => {
   const { pathname = '', search = '' } = URL.parse(url) ?? {};
   // A return address in the query says nothing of this request.
   return snakeCase(pathname + search.replace(/=[^&]*(?:\/|%2f)[^&]*/gi, ''));
-}
+});
 
 export function isSignOut({ method, url }: Pick<HttpRequest, 'method' | 'url'>): boolean {
   const words = wordsOf(url);

@@ -10,6 +10,7 @@ import { keyOf, type Place } from './route.ts';
 import { splitUrl, templateSegments } from './template.ts';
 
 const MAX_OPERATION_LENGTH = 300;
+const ROWS_BETWEEN_CLOCKS = 16;
 const MAX_REMEMBERED_URLS = 10_000;
 
 /** The place of each exchange, through one lens or none. An exchange is read once, and again only if its masking changes. */
@@ -46,8 +47,9 @@ export class Places {
     );
     const revision = this.#lens?.revision ?? 0;
     const recent = new Map<string, number>();
+    let placed = 0;
     for (const id of ids.filter((other) => this.#revisions[other] !== revision)) {
-      if (pace.due) await pace.pause();
+      if (placed++ % ROWS_BETWEEN_CLOCKS === 0 && pace.due) await pace.pause();
       this.#place(id, recent);
       this.#revisions[id] = revision;
     }
@@ -63,14 +65,17 @@ export class Places {
     if (!summary) return;
     const { method, url } = summary;
     const inBody = this.#bodyOperations.get(id) ?? '';
-    const request = `${method} ${inBody} ${url}`;
-    const twin = recent.get(request);
-    if (twin !== undefined) {
+    const twin = recent.get(url);
+    if (
+      twin !== undefined &&
+      this.#places[twin]?.method === method &&
+      (this.#bodyOperations.get(twin) ?? '') === inBody
+    ) {
       this.#places[id] = this.#places[twin];
       this.#isPlain[id] = this.#isPlain[twin] ?? false;
       return;
     }
-    if (recent.size < MAX_REMEMBERED_URLS) recent.set(request, id);
+    if (recent.size < MAX_REMEMBERED_URLS) recent.set(url, id);
 
     const [shownUrl, shownInBody] = [this.#lens?.url(url) ?? url, inBody && (this.#lens?.text(inBody) ?? inBody)];
     const isPlain = shownUrl === url && shownInBody === inBody;

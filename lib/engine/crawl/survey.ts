@@ -7,6 +7,8 @@ import type { Traffic } from '../../tools/handler.ts';
 
 const MOST_RESPONSES = 2000;
 const MOST_BYTES = 100 * 1024 * 1024;
+/** A search rules the others out without masking each one's address. */
+const CANDIDATES = parseQuery('type:html OR type:script OR path:.js OR path:.mjs');
 
 /** Names what would be read twice otherwise: a script by its address, and a page by its route. */
 function keyOf({ url, mediaType, resourceType, size, status }: ExchangeSummary): string | undefined {
@@ -26,7 +28,7 @@ export async function surveyTraffic(
   if (typeof idOrQuery === 'number') newest.set('', traffic.summary(idOrQuery));
   else {
     const pace = new Pace(signal);
-    for (const id of await traffic.search(parseQuery(idOrQuery))) {
+    for (const id of await traffic.search({ kind: 'and', parts: [parseQuery(idOrQuery), CANDIDATES] })) {
       if (pace.due) await pace.pause();
       const summary = traffic.summary(id);
       const key = keyOf(summary);
@@ -35,12 +37,12 @@ export async function surveyTraffic(
   }
 
   const isPage = ({ mediaType }: ExchangeSummary): number => Number(mediaType.includes('html'));
-  const survey = { ...emptySurvey(), unread: 0 };
   let bytes = 0;
-  for (const [place, { id, size }] of [...newest.values()].toSorted((a, b) => isPage(a) - isPage(b)).entries()) {
-    bytes += size;
-    if (place >= MOST_RESPONSES || bytes > MOST_BYTES) survey.unread++;
-    else await surveyScripts(survey, await traffic.require(id), new Pace(signal));
-  }
+  const ids = [...newest.values()]
+    .toSorted((a, b) => isPage(a) - isPage(b))
+    .filter(({ size }, place) => place < MOST_RESPONSES && (bytes += size) <= MOST_BYTES)
+    .map(({ id }) => id);
+  const survey = { ...emptySurvey(), unread: newest.size - ids.length };
+  for await (const exchange of traffic.requireAll(ids)) await surveyScripts(survey, exchange, new Pace(signal));
   return survey;
 }

@@ -1,4 +1,4 @@
-import { maskExchange, maskStreamMessage, maskSummary } from '../../core/masked-exchange.ts';
+import { type MaskedExchange, maskExchange, maskStreamMessage, maskSummary } from '../../core/masked-exchange.ts';
 import { parseQuery } from '../../core/query/parse.ts';
 import { handlesIn } from '../../core/secrets/handle.ts';
 import type { Secret } from '../../core/secrets/secret.ts';
@@ -18,6 +18,12 @@ export function maskedTraffic(workspace: Workspace, signal: AbortSignal): Traffi
     search,
     summary: (id) => maskSummary(workspace.summaryInScope(id), lens),
     require: async (id) => maskExchange(await workspace.requireInScope(id), lens),
+    async *requireAll(ids): AsyncGenerator<MaskedExchange> {
+      for await (const exchange of traffic.read(ids)) {
+        workspace.summaryInScope(exchange.id);
+        yield maskExchange(exchange, lens);
+      }
+    },
     count: async (query, trait) => {
       const pace = new Pace(signal);
       const real = new Map<string, number>();
