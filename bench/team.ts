@@ -1,4 +1,4 @@
-import { createHistogram } from 'node:perf_hooks';
+import { createHistogram, type RecordableHistogram } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from 'pg';
 import { addAccount } from '../server/auth/accounts.ts';
@@ -10,7 +10,7 @@ import { figure, heading, line, median, verdict } from './harness/report.ts';
 import { MAIN } from './harness/sidescope.ts';
 import { LoadClient, type Tally } from './team/client.ts';
 import { startPacedModel } from './team/model.ts';
-import { cpuSeconds, memoryMiB, reserveCore } from './team/processes.ts';
+import { cpuSeconds, memoryMiB } from './team/processes.ts';
 
 const CLIENTS = 1000;
 /** So a quarter of the accounts have a second browser, which is sent their events too. */
@@ -19,22 +19,12 @@ const STREAMING = 200;
 const REPLY_SECONDS = 30;
 const WARM_UP_SECONDS = 20;
 const SAMPLES = 40;
-/** The soak is for one replica on a core of its own. Those that share the cores are measured for no longer than this. */
-const SHARED_SECONDS = 120;
-
-interface Setting {
-  replicaCount: number;
-  /** Otherwise PostgreSQL, the clients and the model take turns with the replicas. */
-  ownCore: boolean;
-  seconds: number;
-  chunksASecond: number;
-}
+/** The soak is for one replica. Two are measured for no longer than this. */
+const PAIR_SECONDS = 120;
 
 export async function benchTeam(seconds: number, chunksASecond: number): Promise<void> {
-  await measure({ replicaCount: 1, ownCore: true, seconds, chunksASecond });
-  for (const replicaCount of [1, 2]) {
-    await measure({ replicaCount, ownCore: false, seconds: Math.min(seconds, SHARED_SECONDS), chunksASecond });
-  }
+  await measure(1, seconds, chunksASecond);
+  await measure(2, Math.min(seconds, PAIR_SECONDS), chunksASecond);
 }
 
 async function addBrowsers(databaseUrl: string): Promise<string[]> {
@@ -74,11 +64,9 @@ function keepChatting(clients: readonly LoadClient[], tally: Tally, signal: Abor
   for (let slot = 0; slot < STREAMING; slot++) work(slot).catch((error: unknown) => tally.faults.push(String(error)));
 }
 
-async function measure({ replicaCount, ownCore, seconds, chunksASecond }: Setting): Promise<void> {
-  const where = ownCore ? 'a core of its own' : 'shared cores';
-  heading(`A team server: ${replicaCount} on ${where}, ${CLIENTS} clients, ${STREAMING} streaming, for ${seconds} s`);
+async function measure(replicaCount: number, seconds: number, chunksASecond: number): Promise<void> {
+  heading(`A team server: ${replicaCount} on PostgreSQL, ${CLIENTS} clients, ${STREAMING} streaming, for ${seconds} s`);
   await using parts = new AsyncDisposableStack();
-  const core = parts.use(ownCore ? reserveCore() : undefined);
   const postgres = parts.adopt(await startPostgres({ durable: true }), (started) => started.stop());
   const tokens = await addBrowsers(postgres.url);
   const model = parts.use(await startPacedModel(chunksASecond));
@@ -88,7 +76,6 @@ async function measure({ replicaCount, ownCore, seconds, chunksASecond }: Settin
     SIDESCOPE_MODEL_URL: `${model.origin}/v1`,
   };
   const replicas = await Promise.all(Array.from({ length: replicaCount }, () => startReplica(parts, env)));
-  for (const { pid } of replicas) core?.give(pid);
 
   const observer = parts.adopt(new Client(postgres.url), (client) => client.end());
   let notifications = 0;
@@ -120,14 +107,19 @@ async function measure({ replicaCount, ownCore, seconds, chunksASecond }: Settin
   const before = await totals();
   const memory: number[] = [];
   const streaming: number[] = [];
+  const quarters: RecordableHistogram[] = [];
   while (memory.length < SAMPLES) {
     await sleep((seconds * 1000) / SAMPLES);
     memory.push(Math.max(...replicas.map(({ pid }) => memoryMiB(pid, 'VmRSS'))));
     streaming.push(model.streaming());
+    if (memory.length % (SAMPLES / 4) !== 0) continue;
+    quarters.push(tally.delays);
+    tally.delays = createHistogram();
   }
   const [elapsed = 0, ...spent] = (await totals()).map((total, index) => total - (before[index] ?? 0));
   const peak = Math.max(...replicas.map(({ pid }) => memoryMiB(pid, 'VmHWM')));
   line('Replies streaming at once', String(median(streaming)), `${chunksASecond} chunks a second each`);
+  reportDelays(quarters);
   reportService(tally, memory, peak);
   reportCost(
     spent.map((amount) => amount / elapsed),
@@ -135,10 +127,16 @@ async function measure({ replicaCount, ownCore, seconds, chunksASecond }: Settin
   );
 }
 
-function reportService({ delays, faults }: Tally, memory: number[], peak: number): void {
+function reportDelays(quarters: readonly RecordableHistogram[]): void {
+  const delays = createHistogram();
+  for (const quarter of quarters) delays.add(quarter);
   const [p50 = 0, p95 = 0, p99 = 0] = [50, 95, 99].map((share) => delays.percentile(share) / 1000);
   const spread = `p50 ${figure(p50)}, p99 ${figure(p99)} ms`;
   line('Added from model to client, p95', `${figure(p95)} ms`, spread, verdict('under 50 ms', p95 < 50));
+  line('The same, quarter by quarter', `${quarters.map((part) => figure(part.percentile(95) / 1000)).join(', ')} ms`);
+}
+
+function reportService({ faults }: Tally, memory: number[], peak: number): void {
   line('Gaps, repeats and failures', String(faults.length), faults[0] ?? '', verdict('none', faults.length === 0));
   line("A replica's peak memory", `${figure(peak)} MiB`, '', verdict('under 500 MiB', peak < 500));
   const quarters = [0, 1, 2, 3].map((part) => median(memory.slice((part * SAMPLES) / 4, ((part + 1) * SAMPLES) / 4)));
