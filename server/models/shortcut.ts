@@ -6,6 +6,10 @@ const COUNTERS = /"(?:created|sequence_number|obfuscation)": ?(?:\d+|"\w*")/g;
 const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
 /** A longer chunk is worth the SDK's time. */
 const MAX_CHUNK_CHARS = 4000;
+/** As in the SDK. */
+const MAX_EVENT_CHARS = 64 * 1024 * 1024;
+/** The SDK looks for a <think> tag, and holds back what may be the start of one. */
+const TAG_START = /<|\\u003c/i;
 
 interface PlainText {
   text: string;
@@ -25,7 +29,13 @@ interface Pattern extends Pick<PlainText, 'onText'> {
  */
 export class Shortcut {
   readonly #decoder = new StringDecoder();
-  readonly #parser = createParser({ onEvent: ({ data }) => this.#onData(data) });
+  readonly #parser = createParser({
+    maxBufferSize: MAX_EVENT_CHARS,
+    onEvent: ({ data }) => this.#onData(data),
+    onError: (error) => {
+      if (error.type === 'max-buffer-size-exceeded') throw error;
+    },
+  });
   #kept = '';
   #unread = 0;
   /** The last chunk that the SDK was given, until it has made a part of it. */
@@ -52,7 +62,7 @@ export class Shortcut {
   }
 
   #onData(data: string): void {
-    const chunk = data.length > MAX_CHUNK_CHARS ? '' : data.replace(COUNTERS, '');
+    const chunk = data.length > MAX_CHUNK_CHARS || TAG_START.test(data) ? '' : data.replace(COUNTERS, '');
     const text = this.#pattern && textIn(chunk, this.#pattern);
     if (text) return this.#pattern?.onText(text);
     this.#unread++;
@@ -63,21 +73,20 @@ export class Shortcut {
 }
 
 function patternOf(chunk: string, { text, onText }: PlainText): Pattern | undefined {
-  const [found, another] = chunk.matchAll(JSON_STRING).filter(([literal]) => plainText(literal) === text);
+  const [found, another] = chunk.matchAll(JSON_STRING).filter(([literal]) => stringOf(literal) === text);
   if (!found || another) return undefined;
   return { before: chunk.slice(0, found.index), after: chunk.slice(found.index + found[0].length), onText };
 }
 
 function textIn(chunk: string, { before, after }: Pattern): string | undefined {
   if (!chunk.startsWith(before) || !chunk.endsWith(after)) return undefined;
-  return plainText(chunk.slice(before.length, chunk.length - after.length));
+  return stringOf(chunk.slice(before.length, chunk.length - after.length));
 }
 
-function plainText(literal: string): string | undefined {
+function stringOf(literal: string): string | undefined {
   try {
     const text: unknown = JSON.parse(literal);
-    // The SDK looks for a <think> tag, and holds back what may be the start of one.
-    return typeof text === 'string' && !text.includes('<') ? text : undefined;
+    return typeof text === 'string' ? text : undefined;
   } catch {
     return undefined;
   }

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { inspect } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { LLMock } from '@copilotkit/aimock';
 import * as fc from 'fast-check';
@@ -72,7 +73,7 @@ test('however chunks repeat, change kind, hide a tag or are cut, the reply is th
     'é😀',
     '"',
     'assistant',
-    'content',
+    'content<',
     '<',
     '<think>',
     'think>',
@@ -98,4 +99,10 @@ test('however chunks repeat, change kind, hide a tag or are cut, the reply is th
     expect(await outcome({})).toEqual(whole);
   });
   await fc.assert(property, { seed: 8, numRuns: 30 });
+});
+
+test('a line that never ends fails its reply, and is not kept', async () => {
+  const pieces = () => ['data: ', ...Array.from({ length: 5 }).fill(Buffer.alloc(16 * 1024 * 1024, 'a'))];
+  const failure = await ask('openai-compatible', 'qwen3', pieces).catch((error) => error);
+  expect(inspect(failure, { depth: 5 })).toContain('exceeded max buffer size');
 });
