@@ -29,7 +29,7 @@ export interface Topic<Message> {
 
 /**
  * How the replicas of one server reach each other. Whatever crosses must survive JSON. A message is lost only if its
- * sender or receiver dies or loses the database, and every replica that is left then hears of a gap.
+ * sender or receiver dies, loses the database or has only just joined, and whoever missed it then hears of a gap.
  */
 export class Cluster {
   readonly #wire: Wire;

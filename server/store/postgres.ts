@@ -13,9 +13,6 @@ const MOST_PREPARED = 300;
 /** Lost connections, a lack of resources, a shutdown, a deadlock, a silent transaction, and a primary turned standby. */
 const PASSING_FAILURE = /^(08|53|57P|40|25P03|25006)/;
 
-/** A newer replica has added a column since a statement was prepared. */
-const STALE_PLAN = 'RevalidateCachedQuery';
-
 const names = new Map<string, string>();
 
 export function clientConfig(url: string): ClientConfig {
@@ -72,20 +69,17 @@ function openPool(url: string): PostgresPool {
 }
 
 function adapt(client: PoolClient): PostgresPoolClient {
-  let stale = false;
-  const fail = (error: unknown): never => {
-    stale ||= error instanceof DatabaseError && error.routine === STALE_PLAN;
-    if (error instanceof DatabaseError && !stale && !PASSING_FAILURE.test(error.code ?? '')) throw error;
-    rethrowAway(error);
-  };
   // Kysely's type has an overload for cursors, which are not used here.
   // oxlint-disable-next-line typescript/no-explicit-any
   const query = (given: unknown, values: readonly unknown[] = []): any => {
     const text = String(given);
     const name = values.length > 0 ? nameOf(text) : undefined;
-    return client.query({ name, text, values: values.map(withoutNul) }).catch(fail);
+    return client.query({ name, text, values: values.map(withoutNul) }).catch((error: unknown) => {
+      if (error instanceof DatabaseError && !PASSING_FAILURE.test(error.code ?? '')) throw error;
+      rethrowAway(error);
+    });
   };
-  return { query, release: (destroy) => client.release(destroy || stale) };
+  return { query, release: (destroy) => client.release(destroy) };
 }
 
 function nameOf(text: string): string | undefined {

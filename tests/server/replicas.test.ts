@@ -41,18 +41,6 @@ describe.runIf(onPostgres)('two replicas', () => {
     expect(events).toMatchObject([{ id: `${id}:2`, value: { title: 'Together' } }]);
   });
 
-  test('go on after a newer one has added a column', async () => {
-    const server = await serve();
-    const id = await server.create();
-    await server.read(id);
-    await query(await databaseFor(server.dataDir), 'alter table sessions add column newer text');
-    const statuses = [];
-    while (statuses.length < 12 && statuses.at(-1) !== 200) {
-      statuses.push((await server.request('GET', `/api/v1/sessions/${id}`)).status);
-    }
-    expect(statuses.filter((status) => status !== 503)).toEqual([200]);
-  });
-
   test('carry a call, a result far larger than a notification, and every event', async () => {
     const large = 'é\0😀\uD800'.repeat(200_000);
     const { here, there, peer, id } = await twoReplicas(ECHO, { echo: () => result(large) });
