@@ -132,11 +132,12 @@ export class AgentTab {
     this.#sent = [];
     const before = tab.log.events.at(-1);
     const lease = await tab.lend(warrant);
+    const deadline = performance.now() + SETTLING.limitMs;
     const { failure, settled } = await act()
       .catch(async (error: unknown) => {
         if (!(error instanceof NotNow)) throw error;
         // What the approval did cover may still be under way. The wait ends with the same refusal.
-        await tab.settle(SETTLING).catch(() => {});
+        await tab.settle({ ...SETTLING, limitMs: deadline - performance.now() }).catch(() => {});
         if (this.#sent.length === 0 || tab.closed.aborted) throw error;
         return { failure: `The page wanted to send more. ${error.message}`, settled: true };
       })
