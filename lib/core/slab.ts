@@ -38,8 +38,8 @@ export function encodeSideBySide(size = SMALL_BUFFER_BYTES): Encode {
 }
 
 /** For bodies, which are to be released together. One that keeps coming is encoded once, and has the same bytes each time. */
-export function encodeIntoSlab(recurring: Recurring<Bytes>): Encode {
-  const encode = encodeSideBySide(SLAB_BYTES);
+export function encodeIntoSlab(recurring: Recurring<Bytes>, expectedUnits = SLAB_BYTES): Encode {
+  const encode = encodeSideBySide(Math.min(SLAB_BYTES, expectedUnits * MOST_BYTES_A_UNIT));
   return (text) => {
     const sample = (): string =>
       detached(`${text.length} ${text.slice(text.length / 2, text.length / 2 + SAMPLE_LENGTH)}`);
@@ -54,7 +54,7 @@ export function isInSlab({ buffer, length }: Bytes): boolean {
   return buffer.byteLength === SLAB_BYTES && length < SLAB_BYTES;
 }
 
-/** Takes back the slab behind these bytes, if it is one, and empties every view of it. */
+/** Nothing may use these bytes afterwards, or others in their slab. If the slab is used again, its old views are emptied. */
 export function release(bytes: Bytes): void {
   if (!isInSlab(bytes) || spareSlabs.length >= MOST_SPARE_SLABS) return;
   const { buffer } = bytes;

@@ -26,7 +26,7 @@ export interface Traffic {
   search(query: Query): Promise<Uint32Array>;
   summary(id: number): ExchangeSummary;
   require(id: number): Promise<MaskedExchange>;
-  /** The same for many, in the order given. */
+  /** In the order given. Leaves out those that have been removed. */
   requireAll(ids: readonly number[]): AsyncIterable<MaskedExchange>;
   /** The number of matches for each value of a trait. */
   count(query: Query, trait: 'method' | 'status' | 'mediaType' | 'source' | 'identity'): Promise<Map<string, number>>;

@@ -24,12 +24,12 @@ function parseEntry(bytes: Bytes, encode: Encode): Reading | typeof NOT_JSON {
   return readHarEntry(entry, { doubts: text.includes('\uFFFD') && !isUtf8(bytes) ? [NOT_UTF8] : [], encode });
 }
 
-/** The bodies of one group may share a buffer. */
+/** The bodies of one group may share a slab. */
 export async function* readHar(chunks: AsyncIterable<Bytes>): AsyncGenerator<Reading[]> {
   const scanner = new HarScanner();
   const recurring = new Recurring<Bytes>();
   for await (const chunk of chunks) {
-    const encode = encodeIntoSlab(recurring);
+    const encode = encodeIntoSlab(recurring, chunk.length);
     const entries = scanner.push(chunk, (bytes) => parseEntry(bytes, encode));
     yield entries.map((entry) => (entry === NOT_JSON || entry === TOO_LARGE ? { skipped: SKIPPED[entry] } : entry));
   }

@@ -106,7 +106,7 @@ function shrink(filter: Bytes): Bytes {
   return bitsSet > half.length * 8 * MAX_FILL ? filter : shrink(half);
 }
 
-/** Holds the texts, each a string or its UTF-8, in their case-folded form. It spends at most about one bit a character. */
+/** Holds the texts, each a string or its UTF-8, in their case-folded form. It spends at most about one bit for each unit of them. */
 export function buildFilter(texts: readonly (string | Bytes)[]): Bytes {
   const characters = texts.reduce((sum, text) => sum + text.length, 0);
   const bytes = 2 ** Math.round(Math.log2(characters / 8));

@@ -3,7 +3,8 @@ import type { Bytes } from '../exchange.ts';
 import { buildFilter } from './gram-filter.ts';
 import { contentText, decodePart, isHeaders, type Part, type PartKind } from './part.ts';
 
-const BLOCK_CHARACTERS = 128 * 1024;
+/** Bytes of the bodies in UTF-8, and characters of other texts. */
+const BLOCK_LENGTH = 128 * 1024;
 
 /** A run of text parts of one kind, from the part id `from` to just before `to`. Binary bodies are in no block. */
 interface Block {
@@ -35,7 +36,7 @@ export interface NewPack {
 
 function buildBlocks(firstPart: number, parts: readonly (Part | undefined)[]): Block[] {
   const blocks: Block[] = [];
-  let open: (Omit<Block, 'filter'> & { texts: (string | Bytes)[]; characters: number }) | undefined;
+  let open: (Omit<Block, 'filter'> & { texts: (string | Bytes)[]; length: number }) | undefined;
   const close = (): void => {
     if (open) blocks.push({ kind: open.kind, from: open.from, to: open.to, filter: buildFilter(open.texts) });
     open = undefined;
@@ -46,11 +47,11 @@ function buildBlocks(firstPart: number, parts: readonly (Part | undefined)[]): B
     const text = isHeaders(part.kind) ? contentText(content) : bodyTextOrUtf8(content.message);
     if (text === undefined || part.kind !== open?.kind) close();
     if (text === undefined) continue;
-    open ??= { kind: part.kind, from: firstPart + slot, to: 0, texts: [], characters: 0 };
+    open ??= { kind: part.kind, from: firstPart + slot, to: 0, texts: [], length: 0 };
     open.to = firstPart + slot + 1;
     open.texts.push(text);
-    open.characters += text.length;
-    if (open.characters >= BLOCK_CHARACTERS) close();
+    open.length += text.length;
+    if (open.length >= BLOCK_LENGTH) close();
   }
   close();
   return blocks;

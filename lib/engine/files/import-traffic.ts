@@ -18,7 +18,7 @@ function sizeOf({ exchange, messages = [] }: TrafficRecord): number {
 
 /**
  * Whatever ends it early, what was stored stays, and the tester is told how much that is.
- * The bodies of a group are freed once it is stored, so no two groups may share a buffer.
+ * A group's slabs are released once it is stored, so no two groups may share one.
  */
 export async function importTraffic(
   { history, scope }: Workspace,
