@@ -3,6 +3,7 @@ import type { Bytes } from '../exchange.ts';
 import { Recurring } from '../recurring.ts';
 import { type Encode, encodeIntoSlab } from '../slab.ts';
 import { readHarEntry } from './har-entry.ts';
+import { RepeatedBodies } from './har-repeats.ts';
 import { HarScanner, NOT_JSON, TOO_LARGE } from './har-scanner.ts';
 import { DamagedFile, type Reading } from './reading.ts';
 
@@ -12,7 +13,9 @@ const SKIPPED = { [NOT_JSON]: 'it is not valid JSON', [TOO_LARGE]: 'it is larger
 
 const decoder = new TextDecoder();
 
-function parseEntry(bytes: Bytes, encode: Encode): Reading | typeof NOT_JSON {
+function parseEntry(bytes: Bytes, repeats: RepeatedBodies, encode: Encode): Reading | typeof NOT_JSON {
+  const repeat = repeats.parse(bytes);
+  if (repeat) return readHarEntry(repeat, { doubts: [], encode });
   const text = decoder.decode(bytes);
   let entry: unknown;
   try {
@@ -27,10 +30,11 @@ function parseEntry(bytes: Bytes, encode: Encode): Reading | typeof NOT_JSON {
 /** The bodies of one group may share a slab. */
 export async function* readHar(chunks: AsyncIterable<Bytes>): AsyncGenerator<Reading[]> {
   const scanner = new HarScanner();
+  const repeats = new RepeatedBodies();
   const recurring = new Recurring<Bytes>();
   for await (const chunk of chunks) {
     const encode = encodeIntoSlab(recurring, chunk.length);
-    const entries = scanner.push(chunk, (bytes) => parseEntry(bytes, encode));
+    const entries = scanner.push(chunk, (bytes) => parseEntry(bytes, repeats, encode));
     yield entries.map((entry) => (entry === NOT_JSON || entry === TOO_LARGE ? { skipped: SKIPPED[entry] } : entry));
   }
   if (!scanner.isComplete) throw new DamagedFile('it is cut short, or a quote or bracket is missing');

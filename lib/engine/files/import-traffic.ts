@@ -1,19 +1,26 @@
 import { forgetSources } from '../../core/body-text.ts';
 import { errorMessage } from '../../core/errors.ts';
+import { type Bytes, EMPTY_BODY } from '../../core/exchange.ts';
 import type { ImportReport } from '../../core/files-api.ts';
 import { DamagedFile, type Reading } from '../../core/formats/reading.ts';
 import { counted } from '../../core/describe/budget.ts';
 import { Tally } from '../../core/formats/tally.ts';
 import { weigh } from '../../core/traffic/history.ts';
 import type { TrafficRecord } from '../../core/traffic/store.ts';
-import { release } from '../../core/slab.ts';
+import { isInSlab, release } from '../../core/slab.ts';
 import { sleep } from '../../core/waiting.ts';
 import type { Learnt } from '../history.ts';
 import type { Workspace } from '../workspace.ts';
 import { BatchWriter } from './batch-writer.ts';
 
-function sizeOf({ exchange, messages = [] }: TrafficRecord): number {
-  return messages.reduce((sum, { body }) => sum + body.bytes.length, weigh(exchange));
+/** Of the memory that reading a body takes, this much is spared for one whose very bytes have come before. */
+const SPARED_SHARE = 0.8;
+
+function sizeOf({ exchange, messages = [] }: TrafficRecord, seen: WeakSet<Bytes>): number {
+  const { bytes } = exchange.response?.body ?? EMPTY_BODY;
+  const spared = seen.has(bytes) ? bytes.length * SPARED_SHARE : 0;
+  if (!isInSlab(bytes)) seen.add(bytes);
+  return messages.reduce((sum, { body }) => sum + body.bytes.length, weigh(exchange) - spared);
 }
 
 /**
@@ -26,6 +33,7 @@ export async function importTraffic(
   signal: AbortSignal,
 ): Promise<ImportReport> {
   const tally = new Tally(scope);
+  const seen = new WeakSet<Bytes>();
   const writer = new BatchWriter<Learnt>(async (records) => {
     await history.load(records);
     for (const { exchange } of records) {
@@ -42,7 +50,7 @@ export async function importTraffic(
         forgetSources();
         await writer.add(
           records,
-          records.reduce((sum, record) => sum + sizeOf(record), 0),
+          records.reduce((sum, record) => sum + sizeOf(record, seen), 0),
         );
         // With nothing to write, nothing else would let a cancel or any other event in.
         if (group.length > 0 && records.length === 0) await sleep(0);
