@@ -89,6 +89,7 @@ export function askWorker(page: Page, method: string, ...args: unknown[]): Promi
           if (type === 'reply') resolve(value);
           if (type === 'error') reject(new Error(message));
         });
+        port.onDisconnect.addListener(() => reject(new Error('The worker went before it answered.')));
         port.postMessage(request);
       }),
     { name: PANEL_PORT, request: { id: 1, method, args } },
