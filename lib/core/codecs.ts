@@ -28,7 +28,14 @@ function percentDecode(bytes: Bytes): Bytes {
 
 async function decompress(bytes: Bytes): Promise<Bytes> {
   const format = bytes[0] === 0x1f ? 'gzip' : bytes[0] === 0x78 ? 'deflate' : 'deflate-raw';
-  const body = await readBounded(new Blob([bytes]).stream().pipeThrough(new DecompressionStream(format)));
+  // Not a Blob's stream, which the browser may collect in the middle of a read.
+  const source = new ReadableStream<Bytes>({
+    start: (controller): void => {
+      controller.enqueue(bytes);
+      controller.close();
+    },
+  });
+  const body = await readBounded(source.pipeThrough(new DecompressionStream(format)));
   if (body.incomplete) throw new Error(`it is not whole gzip or deflate data of at most 32 MiB`);
   return body.bytes;
 }

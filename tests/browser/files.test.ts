@@ -301,3 +301,17 @@ describe('start --import', () => {
     expect(await given(files).fail()).toMatchObject({ status: 1, stdout: '', stderr: expect.stringMatching(reason) });
   });
 });
+
+test('files and stored traffic are read to the end while the worker keeps collecting garbage', async () => {
+  const app = await launch({ args: ['--scope', 'shop.example.test'] });
+  onTestFinished(() => app.stop());
+  const view = await connectView(app.context);
+  const worker = await app.worker();
+  await worker.evaluate(() => void setInterval(() => (globalThis.ballast = new ArrayBuffer(2 ** 27)), 1));
+  const importDay = (text) => globalThis.view.ask('importFile', [new File([text], 'day.har')]);
+  for (let round = 1; round <= 8; round++) {
+    await view.page.evaluate(importDay, DAY);
+    const { text } = await app.call('search_traffic', { query: 'res.body:junk' });
+    expect(Number.parseInt(text)).toBe(round);
+  }
+});

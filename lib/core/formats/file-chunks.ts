@@ -1,3 +1,4 @@
+import { BlobReader } from '../blob-reader.ts';
 import { errorMessage } from '../errors.ts';
 import { type Bytes, joinBytes } from '../exchange.ts';
 import { DamagedFile } from './reading.ts';
@@ -22,19 +23,15 @@ function unreadable(cause: unknown): never {
 
 /** Filling one buffer again and again is five times faster than reading slices. */
 async function* rawChunks(file: Blob, size: number, onProgress?: Progress): AsyncGenerator<Bytes, undefined> {
-  const reader = file.stream().getReader({ mode: 'byob' });
+  using reader = new BlobReader(file);
   let buffer = new ArrayBuffer(size);
   let read = 0;
-  try {
-    for (;;) {
-      const { done, value } = await reader.read(new Uint8Array(buffer)).catch(unreadable);
-      if (done) return;
-      onProgress?.((read += value.length) / file.size);
-      yield value;
-      ({ buffer } = value);
-    }
-  } finally {
-    reader.cancel().catch(() => {});
+  for (;;) {
+    const chunk = await reader.read(new Uint8Array(buffer)).catch(unreadable);
+    if (!chunk) return;
+    onProgress?.((read += chunk.length) / file.size);
+    yield chunk;
+    ({ buffer } = chunk);
   }
 }
 

@@ -1,4 +1,5 @@
 import { type DBSchema, deleteDB, type IDBPDatabase, type IDBPTransaction, openDB, type StoreNames } from 'idb';
+import { BlobReader } from '../../core/blob-reader.ts';
 import type { Annotation, Bytes, Exchange, StreamMessage } from '../../core/exchange.ts';
 import { borrow } from '../../core/slab.ts';
 import type { ByteRange, Change, Counters, Disk } from '../../core/traffic/disk.ts';
@@ -48,12 +49,11 @@ function toBlob(parts: Bytes[]): Blob {
   return new Blob([joining.subarray(0, size)]);
 }
 
-/** `arrayBuffer` would take fresh memory each time. */
 async function readBlob(blob: Blob): Promise<Bytes> {
-  const reader = blob.stream().getReader({ mode: 'byob' });
-  const { value } = await reader.read(borrow(blob.size), { min: blob.size });
-  if (value?.length !== blob.size) throw new Error('Stored traffic could not be read in full.');
-  return value;
+  using reader = new BlobReader(blob);
+  const bytes = await reader.read(borrow(blob.size), blob.size);
+  if (bytes?.length !== blob.size) throw new Error('Stored traffic could not be read in full.');
+  return bytes;
 }
 
 function* requestsFor(
